@@ -1,0 +1,1 @@
+"""Score RAG answers with open-weight judge models that run in your own process."""

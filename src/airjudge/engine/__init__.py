@@ -1,0 +1,1 @@
+"""Tokens in; probabilities or constrained text out."""

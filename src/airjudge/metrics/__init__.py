@@ -1,0 +1,1 @@
+"""Samples to checks, and replies to scores."""

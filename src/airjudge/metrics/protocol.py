@@ -1,0 +1,49 @@
+"""What a metric is."""
+
+from collections.abc import Awaitable
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from airjudge.checks import Kind
+from airjudge.providers.protocol import LlmProvider
+from airjudge.results import Evidence
+from airjudge.samples import MetricInput
+
+
+@dataclass(frozen=True, slots=True)
+class MetricOutput:
+    """A score in 0..1, or `skipped=True` with the reason in `reasoning`."""
+
+    score: float | None = None
+    reasoning: str | None = None
+    skipped: bool = False
+    label: str | None = None
+    evidence: tuple[Evidence, ...] = ()
+
+
+class Metric(Protocol):
+    """rageval's metric. `score` may be async or plain.
+
+    Two more attributes are optional: `fields`, the names of the `MetricInput` fields that it
+    reads, and `kind`, the kind of check that it asks.
+    """
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def description(self) -> str: ...
+
+    def score(
+        self, input: MetricInput, provider: LlmProvider, include_reasoning: bool = False, /
+    ) -> MetricOutput | Awaitable[MetricOutput]: ...
+
+
+def fields_of(metric: Any) -> tuple[str, ...]:
+    """The fields that a metric says that it reads. One that does not say demands none."""
+    return tuple(getattr(metric, "fields", ()))
+
+
+def kind_of(metric: Any) -> Kind | None:
+    """The kind of check that a metric says that it asks."""
+    return getattr(metric, "kind", None)

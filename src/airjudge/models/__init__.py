@@ -1,0 +1,1 @@
+"""The catalogue of judges and the store of their weights."""

@@ -1,0 +1,1 @@
+"""The provider protocol and the judges that implement it."""

@@ -1,0 +1,1 @@
+"""Results to text, for people and for tools."""
