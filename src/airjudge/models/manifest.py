@@ -22,7 +22,7 @@ class Manifest:
     quantization: str
     entry: Entry | None
 
-    def write(self, folder: Path) -> None:
+    def to_json(self) -> str:
         table = {
             "version": VERSION,
             "sha256": self.sha256,
@@ -30,7 +30,7 @@ class Manifest:
             "quantization": self.quantization,
             "entry": self.entry.to_table() if self.entry else None,
         }
-        (folder / MANIFEST).write_text(json.dumps(table, indent=2) + "\n", encoding="utf-8")
+        return json.dumps(table, indent=2) + "\n"
 
     @classmethod
     def read(cls, folder: Path) -> Self:
