@@ -147,6 +147,8 @@ class Meta:
     weak_checks: dict[str, str] = field(default_factory=dict)
     """Kinds of check that the judge failed and was allowed to judge anyway, with the evidence."""
     thresholds: dict[str, float] = field(default_factory=dict)
+    redacted: bool = False
+    """Whether the samples' text has been removed."""
 
 
 @dataclass(frozen=True, slots=True)
