@@ -79,6 +79,7 @@ def test_text_that_only_resembles_a_list_stays_whole(cell):
         ("[“one”, “two”]", "JSON list"),
         pytest.param("['" + "\\'" * 50_000, "cut off", id="many quotes"),
         pytest.param("[" * 5000 + "'a'" + "]" * 5000, "is not one", id="deep"),
+        pytest.param(repr(["a"] * 200_000), "too many items", id="endless"),
         ([3, 17], "not its id"),
         ([{"doc_id": 3}], "doc_id"),
         ([{"text": "a", "content": "b"}], "two texts"),

@@ -5,6 +5,12 @@ import json
 import re
 from typing import Any
 
+from airjudge.datasets import limits
+from airjudge.datasets.records import CellError
+
+# A syntax tree takes a kilobyte an item, so an endless list is refused before it is parsed.
+_PIECES = 30 * limits.CHUNKS
+
 # The closing quote is optional so that an unclosed string is scanned once, not from each quote.
 _STRING = r"""'(?:[^'\\]++|\\.)*+'?|"(?:[^"\\]++|\\.)*+"?"""
 _ITEM = re.compile(rf"""({_STRING}|[}})])(\s*+(?=['"{{]))?|\s++""", re.DOTALL)
@@ -21,7 +27,10 @@ def parse_printed(text: str) -> Any:
     except (ValueError, RecursionError):
         pass
     try:
-        return _value(ast.parse(_ITEM.sub(_as_python, text.strip()), mode="eval").body)
+        python, pieces = _ITEM.subn(_as_python, text.strip(), count=_PIECES)
+        if pieces == _PIECES:
+            raise CellError(f"has too many items; the limit is {limits.CHUNKS:,} chunks")
+        return _value(ast.parse(python, mode="eval").body)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
 
