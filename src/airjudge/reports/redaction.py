@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from airjudge.analysis.compare import Comparison
 from airjudge.results import Detail, EvaluationResult, Evidence, SampleResult, Source
 
 
@@ -12,6 +13,12 @@ def redact(result: EvaluationResult) -> EvaluationResult:
     """
     samples = [_sample(sample) for sample in result.samples]
     return EvaluationResult(samples, replace(result.meta, redacted=True))
+
+
+def redact_comparison(comparison: Comparison) -> Comparison:
+    """Done after comparing, so that samples with no id could still pair by their question."""
+    drops = [replace(r, question="", unsupported_claims=()) for r in comparison.regressions]
+    return replace(comparison, regressions=drops)
 
 
 # Each record is built anew from what may stay, so that a field added later is left out by default.

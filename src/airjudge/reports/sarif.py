@@ -41,7 +41,7 @@ def pieces(
         for rule, (level, text) in _RULES.items()
     ]
     tool = {"driver": {"name": "airjudge", "version": result.meta.airjudge_version, "rules": rules}}
-    properties = {"model": result.meta.model, "scores": result.scores}
+    properties = _properties({"model": result.meta.model, "scores": result.scores})
     # Code scanning shows no finding without a file and a line. Results do not keep their lines.
     place = {"artifactLocation": {"uri": _uri(dataset)}, "region": {"startLine": 1}}
     yield f'{{"$schema":"{_SCHEMA}","version":"2.1.0","runs":[{{\n'
@@ -73,14 +73,15 @@ def _findings(result: EvaluationResult) -> Iterator[dict[str, Any]]:
         key = dumps([sample.tenant_id, sample.id or sample.question])
         seen[key] += 1
         for metric, rule, text in _problems(result, sample):
-            facts = {"metric": metric, "sample": index + 1, "id": sample.id}
-            facts |= {"tenantId": sample.tenant_id}
-            yield _finding(
-                rule,
-                f"{summary.sample_title(sample, index)}\n{text}",
-                f"{key} {seen[key]} {metric}",
-                {**facts, "score": sample.scores.get(metric)},
-            )
+            facts = {
+                "metric": metric,
+                "score": sample.scores.get(metric),
+                "row": index + 1,
+                "id": sample.id,
+                "tenantId": sample.tenant_id,
+            }
+            message = f"{summary.sample_title(sample, index)}\n{text}"
+            yield _finding(rule, message, f"{key} {seen[key]} {metric}", facts)
 
 
 def _problems(result: EvaluationResult, sample: SampleResult) -> Iterator[tuple[str, str, str]]:
@@ -100,5 +101,12 @@ def _finding(rule: str, text: str, identity: str, facts: dict[str, Any]) -> dict
         "level": _RULES[rule][0],
         "message": {"text": text.translate(_LITERAL)},
         "partialFingerprints": {"airjudge/v1": digest[:32]},
-        "properties": {name: value for name, value in facts.items() if value is not None},
+        "properties": _properties(facts),
     }
+
+
+def _properties(value: Any) -> Any:
+    """Printable throughout: strict parsers refuse a lone surrogate even when it is escaped."""
+    if isinstance(value, dict):
+        return {printable(k): _properties(v) for k, v in value.items() if v is not None}
+    return printable(value) if isinstance(value, str) else value
