@@ -105,10 +105,13 @@ def import_(source: Path, name: str | None, quantization: str | None, licence: P
     Uses no network. `airjudge models export` makes a bundle on a machine that has the judges.
     Files with the hashes of a catalogue entry are installed as that entry.
     """
+    from airjudge.models.catalogue import catalogue
     from airjudge.models.importing import import_path
 
     for model in import_path(source, name, quantization, licence):
         click.echo(f"{model.name} is ready: {model.path}", err=True)
+        if model.entry is None and model.name in catalogue():
+            click.echo("It is not the edition in this catalogue, so it is uncalibrated.", err=True)
 
 
 @command.command()

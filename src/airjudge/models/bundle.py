@@ -69,9 +69,10 @@ def import_bundle(path: Path) -> list[str]:
                 require_room(sum(member.file_size for member in bundle.infolist()))
                 manifests = [_unpack(bundle, work / name, files) for name, files in index.items()]
         except _DAMAGE as error:
+            cause = str(error).replace("File is not a zip file", "it is cut off, or no ZIP file")
             raise InputError(
-                f"{path} is not a whole airjudge bundle, GGUF file or folder of safetensors: "
-                f"{str(error) or 'it ends early'}. Nothing was installed."
+                f"{path} is not a GGUF file, a folder of safetensors or a bundle that we can read: "
+                f"{cause or 'it ends early'}. Nothing was installed."
             ) from error
         for manifest in manifests:
             from_catalogue = current_entry(manifest) is not None and manifest.name in catalogue()

@@ -34,7 +34,8 @@ def _fetch(entry: Entry, name: str, target: Path) -> None:
 
     constants.HF_HUB_DISABLE_TELEMETRY = True  # in case the caller imported it before us
     logging.getLogger("huggingface_hub.file_download").setLevel(logging.ERROR)  # each retry warns
-    endpoint = os.environ.get("HF_ENDPOINT", constants.ENDPOINT).rstrip("/")
+    # Read at each call: the library reads it only once, when it is imported.
+    endpoint = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
     with target.open("ab") as file:
         try:
             # hf_hub_download wraps this function, but throws away a file that it did not finish.
