@@ -25,11 +25,14 @@ class _Rule(NamedTuple):
     """In bytes, which bounds it in tokens."""
 
 
-def bounded_grammar(schema: Mapping[str, Any], budget: int) -> str:
-    """A grammar for `schema` whose longest reply takes at most `budget` tokens."""
+def bounded_grammar(schema: Mapping[str, Any], budget: int, prefix: str = "") -> str:
+    """A grammar for `schema` whose longest reply takes at most `budget` tokens.
+
+    The reply starts with `prefix`.
+    """
     for characters, items in _LIMITS:
         builder = _Builder(schema.get("$defs", {}), characters, items)
-        root = builder.value(schema)
+        root = _series([_text(prefix), builder.value(schema)])
         if root.longest <= budget:
             return "\n".join([f"root ::= {root.gbnf}", *builder.rules, ""])
     raise JudgeError("The prompt leaves too little of the judge's context for this reply.")

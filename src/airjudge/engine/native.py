@@ -358,6 +358,6 @@ class Grammar:
 
 def _likeliest_first(logits: Logits) -> Iterator[NDArray[np.intp]]:
     """Testing the whole vocabulary takes longer than a small model's step, and is seldom needed."""
-    yield logits.argmax(keepdims=True)
+    yield np.array([logits.argmax()])
     yield np.flatnonzero(logits > logits.max() - 10)
     yield np.arange(len(logits))

@@ -37,6 +37,12 @@ def claims(answer: str) -> list[Claim]:
     return [first, *rest]
 
 
+def makes_claims(answer: str) -> bool:
+    return any(
+        sentence.role == "code" or statement(sentence.text) for sentence in sentences(answer)
+    )
+
+
 def _statements(answer: str) -> Iterator[Claim]:
     """Headings and lead-ins are no claims, but what they assert joins the claim after them."""
     parts = [

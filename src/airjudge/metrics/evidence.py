@@ -19,7 +19,7 @@ class Contexts:
     """An index of sentences by their terms. Building it is linear in the contexts' length."""
 
     def __init__(self, chunks: Sequence[str]) -> None:
-        self._chunks = chunks
+        self.chunks = chunks = tuple(chunk.strip() for chunk in chunks)
         self._sentences = [(n, s) for n, chunk in enumerate(chunks) for s in sentences(chunk)]
         self._terms = [set(terms(sentence.text)) for _, sentence in self._sentences]
         self._places: dict[str, list[int]] = defaultdict(list)
@@ -75,6 +75,6 @@ class Contexts:
 
     def source(self, place: int) -> Source:
         number, sentence = self._sentences[place]
-        chunk, start, end = self._chunks[number], sentence.start, sentence.end
+        chunk, start, end = self.chunks[number], sentence.start, sentence.end
         before, after = chunk[max(0, start - _AROUND) : start], chunk[end : end + _AROUND]
         return Source(number + 1, sentence.text, before, after)

@@ -62,18 +62,22 @@ _REFUSAL = _pattern(rf"""^(?:
     (?:unable~to|not~able~to|cannot|(?:can|could|won|will)(?:{_NOT}|['’]t))~(?:\w+ly~)?
     (?:answer|help|assist|find|locate|say|tell|determine|comment|discuss|share~that
       |(?:provide|give|offer)~(?:you~)?(?:\w+~){{0,3}}(?:answer|information|advice|guidance|details))
-  | I~(?:do|did){_NOT}~(?:know|see|find|have~(?:\w+~){{0,3}}(?:information|answer|details|data|access))
+  | I~(?:do|did){_NOT}~(?:know|see|find|have~(?:\w+~){{0,3}}(?:information|answer|details|data
+      |access))
   | (?:I['’]m|I~am)~(?:not~(?:sure|certain)|unsure) | I~have~no~(?:idea|information)
   | (?:none~of~{_SOURCE}|{_SOURCE}~(?:do|does|did){_NOT})~(?:\w+ly~)?
     (?:provide|mention|contain|specif|say|state|include|give|offer|address|answer|cover|discuss)
   | (?:there~is~|there['’]s~)?(?:no|not~enough|insufficient)~(?:\w+~)?(?:information|mention|answer)\b
   | (?:it~is|it['’]s)~(?:not~possible|impossible)~to~(?:answer|determine|say|tell)
   | .{{0,80}}(?:{_NOT}|cannot)~(?:be~)?(?:\w+ly~)?
-    (?:(?:{_SAID}|provided|specified|found|covered|available|determined|answered)~)?(?:in|from)~{_SOURCE}\W*$
+    (?:(?:{_SAID}|provided|specified|found|covered|available|determined|answered)~)?
+    (?:in|from)~{_SOURCE}\W*$
   | (?:this|these|the~above|my)~\w+~(?:is|are)~{_CITING}
   | (?:n/a|unknown)\W*$
-  | (?:das~)?(?:ich~wei(?:ß|ss)|wei(?:ß|ss)~ich)~(?:\w+~){{0,2}}nicht | (?:dazu~)?(?:ich~habe|habe~ich)~(?:\w+~)?keine~Information
-  | je~ne~(?:sais|peux)~pas(?:~répondre|\W*$) | no~(?:lo~)?sé\b | no~(?:tengo~información|puedo~responder)
+  | (?:das~)?(?:ich~wei(?:ß|ss)|wei(?:ß|ss)~ich)~(?:\w+~){{0,2}}nicht
+  | (?:dazu~)?(?:ich~habe|habe~ich)~(?:\w+~)?keine~Information
+  | je~ne~(?:sais|peux)~pas(?:~répondre|\W*$)
+  | no~(?:lo~)?sé\b | no~(?:tengo~información|puedo~responder)
 )""")
 _COURTESY = _pattern(r"""^(?:
     (?:I~)?hope~(?:this|that|it)~(?:\w+~){0,2}(?:help|answer|clarif|useful)

@@ -1,6 +1,6 @@
 """What a metric is."""
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Iterable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -39,9 +39,10 @@ class Metric(Protocol):
     ) -> MetricOutput | Awaitable[MetricOutput]: ...
 
 
-def fields_of(metric: Any) -> tuple[str, ...]:
-    """The fields that a metric says that it reads. One that does not say demands none."""
-    return tuple(getattr(metric, "fields", ()))
+def required_fields(metrics: Iterable[Any]) -> set[str]:
+    """The fields that these metrics say that they read. One that does not say demands none."""
+    read = {field for metric in metrics for field in getattr(metric, "fields", ())}
+    return {"question", *read} - {"ground_truth"}  # without one, a metric is skipped
 
 
 def kind_of(metric: Any) -> Kind | None:

@@ -30,14 +30,18 @@ class CheckProvider(LlmProvider, Protocol):
 
 @runtime_checkable
 class LocalJudge(CheckProvider, Protocol):
-    """A provider that knows its own weights. It pickles, unloaded, for worker processes."""
+    """A provider that knows its own weights."""
 
     def fingerprint(self) -> str:
         """A digest of all that decides its replies. Loads no weights."""
         ...
 
     def batches_checks(self) -> bool:
-        """Whether a reply's last digits can depend on the other checks of the same call."""
+        """Whether it reads a check's `contexts`, once for all the checks of a call."""
+        ...
+
+    def capacity(self) -> int:
+        """How many calls in flight keep it busy."""
         ...
 
     def weakness(self, kind: Kind) -> str | None:

@@ -1,0 +1,226 @@
+"""The provider that judges in this process, through llama.cpp."""
+
+import asyncio
+import hashlib
+import json
+import os
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import asdict
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from airjudge.checks import Check, Kind
+from airjudge.engine import native
+from airjudge.engine.settings import Settings, usable_cores
+from airjudge.errors import JudgeError, SetupError
+from airjudge.models.catalogue import default_judge
+from airjudge.models.store import locate
+from airjudge.providers import proof, wording
+from airjudge.providers.calibration import Constants, probability
+from airjudge.providers.chat import ChatJudge
+from airjudge.providers.t5 import T5Judge
+from airjudge.results import JudgeInfo
+from airjudge.version import __version__
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+T = TypeVar("T")
+
+_NO_FREEFORM = (
+    "{} answers only yes/no checks and cannot follow a free-form prompt. "
+    "Use a Criterion, or a chat judge such as qwen3-4b."
+)
+
+
+class LlamaCppProvider:
+    """A judge from the catalogue, or any GGUF file by its path.
+
+    The weights load at the first judgement. Calls from any task or thread are served in turn.
+    """
+
+    name = "llama.cpp"
+
+    def __init__(
+        self,
+        model: str | os.PathLike[str] | None = None,
+        *,
+        threads: int | None = None,
+        gpu_layers: int | None = None,
+        context_size: int | None = None,
+        gpu: int | None = None,
+    ) -> None:
+        self.settings = Settings(threads, gpu_layers, context_size, gpu)
+        self.file = locate(default_judge() if model is None else model)
+        self.model = self.file.name
+        self.source = self.model if model in (None, self.model) else str(self.file.path)
+        """The name or path by which another process finds the same judge."""
+        self.proofs: dict[Kind, proof.Proof] = {}
+        self.device: str | None = None
+        """Where the weights were placed, once they have been loaded."""
+        self._judge: T5Judge | ChatJudge | None = None
+        # llama.cpp is not thread-safe, and its own thread leaves the caller's free to be stopped.
+        self._thread = ThreadPoolExecutor(1, "airjudge")
+        self._abandoned = threading.Event()
+
+    async def check(self, checks: Sequence[Check]) -> list[str]:
+        """For each check, a reply whose score is the calibrated probability of yes."""
+
+        def work() -> list[str]:
+            constants = {check.kind: self._constants(check.kind) for check in checks}
+            return [
+                json.dumps({"score": round(probability(constants[c.kind], odds, c.cues), 6)})
+                for c, odds in zip(checks, self._loaded().log_odds(checks), strict=True)
+            ]
+
+        return await asyncio.wrap_future(self._submit(work))
+
+    async def complete(self, prompt: str, schema: "type[BaseModel] | None" = None) -> str:
+        """Valid JSON: a score, with reasoning if the prompt asks for it, or else `schema`."""
+        if not self.batches_checks():
+            raise SetupError(_NO_FREEFORM.format(self.model))
+        shape = schema.model_json_schema() if schema else None
+        return await asyncio.wrap_future(self._submit(lambda: self._complete(prompt, shape)))
+
+    def batches_checks(self) -> bool:
+        return self._style == "chat"
+
+    def capacity(self) -> int:
+        return 2  # one is judged while the next is prepared
+
+    def prove(self, kind: Kind) -> proof.Proof | None:
+        """The judge's results on the built-in cases. None if it does not take this kind at all."""
+        if kind == "freeform" and not self.batches_checks():
+            return None
+        return self.proofs.get(kind) or self._wait(lambda: self._proof(kind))
+
+    def weakness(self, kind: Kind) -> str | None:
+        if self.file.entry and self.model == default_judge() and kind in self._catalogued:
+            return None
+        result = self.prove(kind)
+        return str(result) if result and not result.passed else None
+
+    def fingerprint(self) -> str:
+        machine = (native.cpu_features(), native.gpus(), self.settings.gpu_layers)
+        return _digest(self._identity, self._catalogued, machine, self.settings.context_size)
+
+    def describe(self) -> JudgeInfo:
+        settings = {**asdict(self.settings), "threads": self.settings.threads or usable_cores()}
+        entry = self.file.entry
+        return JudgeInfo(
+            sha256=self.file.sha256,
+            quantization=entry.quantization if entry else self._header.quantization,
+            engine=native.VERSION,
+            prompts=self._prompts,
+            calibration=_digest(self._catalogued, proof.source())[:12],
+            device=self.device,
+            settings={name: value for name, value in settings.items() if value is not None},
+            agreement=dict(entry.agreement) if entry else {},
+        )
+
+    def close(self) -> None:
+        """Free the weights. The next judgement loads them again."""
+        self._wait(self._unload)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @cached_property
+    def _header(self) -> native.Header:
+        return native.read_header(self.file.path)
+
+    @cached_property
+    def _style(self) -> str:
+        if self.file.entry:
+            return self.file.entry.style
+        return "t5" if self._header.architecture == "t5" else "chat"
+
+    @property
+    def _catalogued(self) -> dict[str, dict[str, float]]:
+        return self.file.entry.calibration if self.file.entry else {}
+
+    @property
+    def _prompts(self) -> str:
+        chat = (wording.CHAT, wording.CHAT_AFTER_PASSAGES, wording.CHAT_PASSAGE)
+        return _digest(chat if self.batches_checks() else wording.T5)[:12]
+
+    @property
+    def _identity(self) -> str:
+        return _digest(self.file.sha256, self._prompts, proof.source(), native.VERSION, __version__)
+
+    def _submit(self, work: Callable[[], T]) -> Future[T]:
+        """Cancelling the future stops the work at its next pause, even if it has begun."""
+        future: Future[T] = Future()
+        abandoned = threading.Event()
+        future.add_done_callback(lambda _: abandoned.set())
+
+        def run() -> None:
+            self._abandoned = abandoned
+            try:
+                self._pause()
+                result = work()
+            except BaseException as error:
+                if future.set_running_or_notify_cancel():
+                    future.set_exception(error)
+            else:
+                if future.set_running_or_notify_cancel():
+                    future.set_result(result)
+
+        self._thread.submit(run)
+        return future
+
+    def _wait(self, work: Callable[[], T]) -> T:
+        future = self._submit(work)
+        try:
+            return future.result()
+        finally:
+            future.cancel()
+
+    # The methods below run only in the provider's own thread.
+
+    def _pause(self) -> None:
+        if self._abandoned.is_set():
+            raise JudgeError("The judgement was cancelled.")
+
+    def _loaded(self) -> T5Judge | ChatJudge:
+        if self._judge is None:
+            model = native.Model(self.file.path, self.settings)
+            if (model.header.architecture == "t5") == self.batches_checks():
+                raise SetupError(f"{self.model} is not a {self._style} model, as its entry says.")
+            self._judge = (ChatJudge if self.batches_checks() else T5Judge)(model, self._pause)
+            self.device = model.device
+        return self._judge
+
+    def _unload(self) -> None:
+        if self._judge:
+            self._judge.close()
+            self._judge = None
+
+    def _complete(self, prompt: str, schema: dict[str, Any] | None) -> str:
+        judge = self._loaded()
+        assert isinstance(judge, ChatJudge)
+        return judge.complete(prompt, schema)
+
+    def _constants(self, kind: Kind) -> Constants:
+        return self._catalogued.get(kind) or self._proof(kind).constants
+
+    def _proof(self, kind: Kind) -> proof.Proof:
+        def run() -> proof.Proof:
+            return proof.Proof.run(
+                kind,
+                self._loaded().log_odds,
+                lambda prompt: json.loads(self._complete(prompt, None))["score"],
+            )
+
+        if kind not in self.proofs:
+            self.proofs[kind] = proof.remembered(self._identity, kind, run)
+        return self.proofs[kind]
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
