@@ -58,3 +58,9 @@ def test_other_weights_do_not_replace_a_judge(models, gguf_file, t5_folder):
         models("import", gguf_file, "--name", "mine")
     assert "models remove mine" in models("import", t5_folder, "--name", "mine", status=2).stderr
     assert locate("mine").path.read_bytes() == gguf_file.read_bytes()
+
+
+def test_a_failed_quantization_gives_its_cause(models, llama_folder):
+    result = models("import", llama_folder, "--name", "mine", "--quantization", "Q9", status=2)
+    assert "Error: Unknown quantization 'Q9'" in result.stderr
+    assert not installed()

@@ -10,6 +10,7 @@ from airjudge.models.licence import write_licence
 from airjudge.models.manifest import Manifest
 from airjudge.models.places import MANIFEST, WEIGHTS
 from airjudge.models.progress import say
+from airjudge.models.quantizer import quantize
 
 ROOM_TO_CONVERT = 1.6
 """Disk for the unquantized GGUF and the quantized one, as a multiple of the safetensors' size."""
@@ -22,7 +23,7 @@ def convert_into(folder: Path, files: Mapping[str, Path], quantization: str) -> 
     say(f"Converting {folder.name} and quantizing it to {quantization}")
     unquantized = folder / "unquantized.gguf"
     convert(folder.name, files, unquantized)
-    native.quantize(unquantized, folder / WEIGHTS, quantization)
+    quantize(unquantized, folder / WEIGHTS, quantization)
     unquantized.unlink()
 
 
