@@ -32,6 +32,19 @@ def test_a_result_saved_by_any_shell_is_read(tmp_path, result, encoding):
     assert load_result(saved(tmp_path, to_json(result), encoding)) == result
 
 
+@pytest.mark.parametrize("layout", [{}, {"indent": 2}, {"indent": 2, "sort_keys": True}])
+def test_a_reformatted_result_is_read(tmp_path, layout):
+    text = json.dumps(json.loads(to_json(typical())), **layout)
+    assert load_result(saved(tmp_path, text)) == typical()
+
+
+def test_a_file_cut_at_any_line_is_refused(tmp_path):
+    lines = to_json(typical()).splitlines(keepends=True)
+    for end in range(len(lines)):
+        with pytest.raises(InputError, match="not one JSON document"):
+            load_result(saved(tmp_path, "".join(lines[:end])))
+
+
 def test_the_shape_is_the_spec_s():
     data = json.loads(to_json(run([sample(None, "Why?", my_metric=0.5)], judge=None)))
     assert data["formatVersion"] == 1

@@ -3,8 +3,10 @@
 import json
 import os
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from airjudge.errors import InputError
 from airjudge.reports.records import camel, dumps, plain
@@ -13,6 +15,8 @@ from airjudge.results import EvaluationResult, Meta, SampleResult
 
 FORMAT_VERSION = 1
 """Raised when an older reader would misread a file. A new optional key does not raise it."""
+
+_SAMPLES = '  "samples": ['
 
 
 def to_json(result: EvaluationResult) -> str:
@@ -29,7 +33,7 @@ def pieces(result: EvaluationResult) -> Iterator[str]:
         "counts": result.counts,
         "meta": result.meta,
     }
-    yield dumps(plain(summaries), indent=2).removesuffix("\n}") + ',\n  "samples": ['
+    yield dumps(plain(summaries), indent=2).removesuffix("\n}") + f",\n{_SAMPLES}"
     for index, sample in enumerate(result.samples):
         yield f"{',' if index else ''}\n    {dumps(plain(sample))}"
     yield "\n  ]\n}\n"
@@ -38,12 +42,37 @@ def pieces(result: EvaluationResult) -> Iterator[str]:
 def load_result(path: str | os.PathLike[str]) -> EvaluationResult:
     """Read what `to_json` wrote. The summaries are worked out again from the samples."""
     try:
-        # Bytes, since json then detects the UTF-16 that PowerShell's `>` writes.
-        data = json.loads(Path(path).read_bytes())
+        with Path(path).open("rb") as file:
+            if file.seekable():
+                with suppress(ValueError):  # reformatted or damaged: the whole file will tell
+                    return _result(_by_line(file), path)
+                file.seek(0)
+            # Bytes, since json then detects the UTF-16 that PowerShell's `>` writes.
+            return _result(json.loads(file.read()), path)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    except InputError:
+        raise
     except (ValueError, RecursionError) as error:
         raise _not_a_result(path, "it is not one JSON document") from error
+
+
+def _by_line(file: BinaryIO) -> dict[str, Any]:
+    """A file laid out as `pieces` writes it, with lazy samples, so it is never held whole."""
+    head = b"".join(takewhile(lambda line: line != _SAMPLES.encode() + b"\n", file))
+    data: dict[str, Any] = json.loads(head + b'"samples": []}')
+
+    def samples() -> Iterator[Any]:
+        for line in file:
+            if line.strip() == b"]" and file.read().strip() == b"}":
+                return
+            yield json.loads(line.removesuffix(b",\n"))
+        raise ValueError("the file is cut short")
+
+    return {**data, "samples": samples()}
+
+
+def _result(data: Any, path: str | os.PathLike[str]) -> EvaluationResult:
     version = data.get("formatVersion") if isinstance(data, dict) else None
     if type(version) is not int or version < 1:
         raise _not_a_result(path, "it has no formatVersion")
@@ -88,11 +117,10 @@ def _parse(data: dict[str, Any]) -> EvaluationResult:
             judge.setdefault("device", None)  # the one optional field that has no default
     meta = record(metas, data.get("meta"), "meta")
     rows = data.get("samples")
-    if not isinstance(rows, list):
+    if not isinstance(rows, (list, Iterator)):
         raise ValueError("samples is not a list")
-    for index, row in enumerate(rows):  # in place, so that a large run is not held twice
-        rows[index] = record(samples, row, f"samples[{index}]")
-    return EvaluationResult(rows, meta)
+    records = [record(samples, row, f"samples[{index}]") for index, row in enumerate(rows)]
+    return EvaluationResult(records, meta)
 
 
 def _check(result: EvaluationResult) -> None:
