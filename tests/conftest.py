@@ -1,6 +1,8 @@
 import pytest
 
 from airjudge.files import home
+from airjudge.models import catalogue
+from airjudge.models.install import pull
 
 STORE = home()
 """The real home. Weights are pulled into it once, and tests only read them."""
@@ -15,8 +17,6 @@ def private_home(tmp_path_factory, monkeypatch):
 
 
 def installed(name):
-    from airjudge.models.install import pull
-
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("AIRJUDGE_HOME", str(STORE))
         return pull(name).path
@@ -30,3 +30,14 @@ def flan_t5_base():
 @pytest.fixture(scope="session")
 def smollm2_135m():
     return installed("smollm2-135m")
+
+
+@pytest.fixture(scope="session")
+def default_judge():
+    return installed(catalogue.default_judge())
+
+
+@pytest.fixture
+def shared_store(flan_t5_base, smollm2_135m, default_judge, monkeypatch):
+    """Lets a test, and the processes that it starts, find the judges by name."""
+    monkeypatch.setenv("AIRJUDGE_SHARED_STORE", str(STORE / "models"))

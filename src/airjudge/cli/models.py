@@ -4,12 +4,16 @@ from pathlib import Path
 
 import click
 
+from airjudge.cli import check
 from airjudge.errors import SetupError
 
 
 @click.group(name="models")
 def command() -> None:
     """Install, list, verify and carry judges."""
+
+
+command.add_command(check.command)
 
 
 @command.command(name="list")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from airjudge.engine.native import Context, Grammar, Logits, Model, Token
+from airjudge.engine.settings import usable_cores
 from airjudge.errors import JudgeError
 
 _WINDOW = 8192
@@ -18,7 +19,10 @@ class Decoder:
         self.opening, self.closing = model.chat_frame()
         self.window = model.settings.context_size or min(model.trained_context, _WINDOW)
         self._batch = min(_CPU_BATCH if model.device == "CPU" else _GPU_BATCH, self.window)
-        self._context = Context(model, size=self.window, batch=self._batch, sequences=1 + _FORKS)
+        threads = model.settings.threads or usable_cores()
+        self._context = Context(
+            model, size=self.window, batch=self._batch, sequences=1 + _FORKS, threads=threads
+        )
         self._pause = pause
         self._read = 0
 
@@ -53,6 +57,7 @@ class Decoder:
 
     def close(self) -> None:
         self._context.close()
+        self.model.close()
 
     def _fork(self, fork: int, ending: Sequence[int]) -> list[Token]:
         if self._read:

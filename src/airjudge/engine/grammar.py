@@ -16,7 +16,8 @@ _LIMITS = ((400, 12), (200, 8), (100, 5), (50, 3), (20, 2), (8, 1))
 """Characters in a string and items in a list, where the schema sets none; the first that fits."""
 _MOST_REPEATS = 1000  # GBNF takes a far larger bound for no bound at all
 _UNENFORCED = ("pattern", "format", "multipleOf", "uniqueItems", "patternProperties", "not")
-_CHARACTER = r'[^"\\\x00-\x1F\x7F] | "\\" ["\\nt]'
+# Listed, not negated: llama.cpp lets bytes that are not UTF-8 pass for any other code point.
+_CHARACTER = r'[ !#-\x5B\x5D-~\u00A0-\uD7FF\uE000-\uFFFD\U00010000-\U0010FFFF] | "\\" ["\\nt]'
 
 
 class _Rule(NamedTuple):

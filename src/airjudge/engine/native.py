@@ -7,6 +7,7 @@ what is safe to pass on.
 import ctypes
 import os
 import re
+import threading
 import weakref
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -33,6 +34,7 @@ _GPU_TYPES = (1, 2)  # discrete and integrated
 _SLICE = re.compile(r".{1,2000}\Z|.{1000,2000}(?<=\S)(?=\s)|.{2000}", re.DOTALL)
 _CANDIDATE = np.dtype([("id", np.int32), ("logit", np.float32), ("p", np.float32)])
 
+_creating = threading.Lock()
 _errors: deque[str] = deque(maxlen=3)
 _placements: deque[str] = deque(maxlen=16)
 
@@ -270,19 +272,22 @@ def _holds_weights(gpu: Gpu) -> bool:
 class Context:
     """A model's working memory, for several sequences that can share their first tokens."""
 
-    def __init__(self, model: Model, *, size: int, batch: int, sequences: int) -> None:
+    def __init__(
+        self, model: Model, *, size: int, batch: int, sequences: int, threads: int
+    ) -> None:
         params = _lib.llama_context_default_params()
         params.n_ctx = size
         params.n_batch = params.n_ubatch = batch
         params.n_seq_max = sequences
-        params.n_threads = params.n_threads_batch = model.settings.threads or usable_cores()
+        params.n_threads = params.n_threads_batch = threads
         params.kv_unified = params.swa_full = True
         if model.settings.gpu_layers == 0:
             params.op_offload = params.offload_kqv = False
         if _lib.llama_model_has_encoder(model.pointer):  # T5 aborts with flash attention
             params.flash_attn_type = _lib.LLAMA_FLASH_ATTN_TYPE_DISABLED
         self._model = model
-        self._pointer = _lib.llama_init_from_model(model.pointer, params)
+        with _creating:
+            self._pointer = _lib.llama_init_from_model(model.pointer, params)
         if not self._pointer:
             raise SetupError(f"No room for a context of {size} tokens. {_last_errors()}")
         self._batch = _lib.llama_batch_ext_init(self._pointer)
@@ -291,10 +296,10 @@ class Context:
         self.close.atexit = False
 
     @staticmethod
-    def _free(pointer: int, batch: int, model: Model) -> None:
+    def _free(pointer: int, batch: int, _: Model) -> None:
+        """Takes the model so that it outlives its contexts."""
         _lib.llama_batch_ext_free(batch)
         _lib.llama_free(pointer)
-        model.close()
 
     def encode(self, tokens: Sequence[Token]) -> None:
         self._process(_lib.LLAMA_PROCESS_TYPE_ENCODE, tokens)

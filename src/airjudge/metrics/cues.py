@@ -8,32 +8,42 @@ import math
 import re
 
 from airjudge.metrics.evidence import Contexts
-from airjudge.metrics.words import WORD, term
+from airjudge.metrics.words import WORD, term, terms
 
-_HEDGE = re.compile(
-    r"\b(?:up to|at least|at most|as (?:much|many|little|few) as|reportedly|allegedly|supposedly"
-    r"|possibly|perhaps|probably|likely|may|might|could|sometimes|usually|typically|often|generally"
-    r"|estimated|expected|rumou?red|claim(?:s|ed)|some)\b",
+_STRONG_HEDGES = (
+    r"up to(?= \W?\d)|at least|at most|as (?:much|many|little|few) as"
+    r"|reportedly|allegedly|supposedly|rumou?red to|possibly|might|may(?= [a-z])(?! be )"
+)
+_HEDGED = re.compile(rf"\b(?:{_STRONG_HEDGES}) (?=(\S+(?: \S+)?))", re.IGNORECASE)
+_ANY_HEDGE = re.compile(
+    rf"\b(?:{_STRONG_HEDGES}|can|could|if|possible|potential\w*|perhaps|likely|some\w*|report\w*"
+    r"|sa(?:ys?|id)|max\w*|min\w*|limit\w*|within|under|over|than|or (?:more|less|fewer|longer))\b",
     re.IGNORECASE,
 )
 _ABSOLUTE = re.compile(
-    r"\b(?:always|never|only|all|every|everyone|guarantee[ds]?|completely|entirely|unlimited"
-    r"|exactly|definitely|permanently|immediately)\b",
+    r"\b(?:always|never|only|everyone|guarantee[ds]?|entirely|unlimited|definitely|permanently)\b",
     re.IGNORECASE,
 )
+_BETWEEN_ITEMS = re.compile(r",? (?:and|or) |, |; ")
+_LONGEST_ITEM = 3  # words
 
 
 def cues(claim: str, closest: str, evidence: str, contexts: Contexts) -> dict[str, float]:
-    words = [(word, found) for word in WORD.findall(claim) if (found := term(word))]
-    absent = {found: word for word, found in words if found not in contexts}
-    count = len({found for _, found in words})
+    words = {found: word for word in WORD.findall(claim) if (found := term(word))}
+    absent = {found: word for found, word in words.items() if found not in contexts}
+    hedged = {found for phrase in _HEDGED.findall(closest) for found in terms(phrase)[:1]}
     return {
-        "absent": len(absent) / count if count else 0.0,
-        "absent_count": math.log1p(len(absent)),
-        "absent_number": float(any(found[0].isdigit() for found in absent)),
-        "absent_name": float(
-            any(w[0].isupper() and not claim.startswith(w) for w in absent.values())
-        ),
-        "dropped_hedge": float(bool(_HEDGE.search(closest)) and not _HEDGE.search(claim)),
-        "added_absolute": float(bool(_ABSOLUTE.search(claim)) and not _ABSOLUTE.search(evidence)),
+        "absent_words": math.log1p(len(absent)),
+        "absent_number": any(found[0].isdigit() for found in absent),
+        "absent_name": any(w[0].isupper() and not claim.startswith(w) for w in absent.values()),
+        "absent_item": bool(absent) and _has_absent_item(claim, set(absent)),
+        "dropped_hedge": not hedged.isdisjoint(words) and not _ANY_HEDGE.search(claim),
+        "added_absolute": bool(_ABSOLUTE.search(claim)) and not _ABSOLUTE.search(evidence),
     }
+
+
+def _has_absent_item(claim: str, absent: set[str]) -> bool:
+    """Whether a list such as "a, b and c" has an item of which the contexts know no word."""
+    items = _BETWEEN_ITEMS.split(claim)[1:]
+    short = [set(terms(item)) for item in items if len(item.split()) <= _LONGEST_ITEM]
+    return len(short) > 1 and any(item and item <= absent for item in short)

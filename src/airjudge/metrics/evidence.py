@@ -2,14 +2,17 @@
 
 import heapq
 import math
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from airjudge.metrics.sentences import sentences
+from airjudge.metrics.sentences import Sentence, sentences
 from airjudge.metrics.words import terms
 from airjudge.results import Source
 
+_LEAST, _FOR_UNMATCHED, _MOST = 150, 500, 900  # characters of evidence
 _CANDIDATES = 24
+_LABEL = re.compile(r"\w[^:.,]{0,30}: ")
 _REPEAT = 0.3  # what a term is still worth each time that it has been covered
 _TOPIC = 0.2  # what a term of the question is worth beside one of the claim
 _AROUND = 80  # characters shown on each side of a source
@@ -20,11 +23,15 @@ class Contexts:
 
     def __init__(self, chunks: Sequence[str]) -> None:
         self.chunks = chunks = tuple(chunk.strip() for chunk in chunks)
-        self._sentences = [(n, s) for n, chunk in enumerate(chunks) for s in sentences(chunk)]
-        self._terms = [set(terms(sentence.text)) for _, sentence in self._sentences]
+        self._sentences: list[tuple[int, Sentence]] = []
+        self._said: list[str] = []
+        for number, chunk in enumerate(chunks):
+            found = list(sentences(chunk))
+            self._sentences += [(number, sentence) for sentence in found]
+            self._said += _with_labels(chunk, found)
         self._places: dict[str, list[int]] = defaultdict(list)
-        for place, held in enumerate(self._terms):
-            for term in held:
+        for place, said in enumerate(self._said):
+            for term in set(terms(said)):
                 self._places[term].append(place)
 
     def __len__(self) -> int:
@@ -33,16 +40,16 @@ class Contexts:
     def __contains__(self, term: str) -> bool:
         return term in self._places
 
-    def select(self, claim: Iterable[str], topic: Iterable[str], room: int) -> list[int]:
+    def select(self, claim: Iterable[str], topic: Iterable[str]) -> list[int]:
         """Places of sentences that together cover the claim's terms, the closest first.
 
-        They fill about `room` characters. Neighbours take what room is left, since a sentence
-        often leans on the one before it.
+        A claim that one sentence states gets little more than that sentence, and a summary gets
+        what it draws on. Short evidence is quicker to judge, and no less accurate.
         """
-        shares = dict.fromkeys(topic, _TOPIC) | dict.fromkeys(claim, 1.0)
+        wanted = dict.fromkeys(claim, 1.0)
         worth = {
             term: share * math.log(1 + len(self) / len(self._places[term]))
-            for term, share in shares.items()
+            for term, share in (dict.fromkeys(topic, _TOPIC) | wanted).items()
             if term in self._places
         }
         shared: dict[int, list[str]] = defaultdict(list)
@@ -53,28 +60,48 @@ class Contexts:
         def gain(place: int) -> float:
             return sum(map(worth.__getitem__, shared[place]))
 
+        uncovered = wanted.keys() & worth.keys()
+        # Words that match nothing may be a paraphrase of anything, so they call for a wider look.
+        least = _LEAST + _FOR_UNMATCHED * (1 - len(uncovered) / max(len(wanted), 1))
         candidates = heapq.nlargest(_CANDIDATES, sorted(shared), key=gain) or [0]
         chosen: list[int] = []
-        while candidates and room > 0:
+        size = 0
+        while candidates and size < _MOST:
             best = max(candidates, key=gain)
             candidates.remove(best)
             chosen.append(best)
-            room -= len(self._sentences[best][1].text)
+            size += len(self._said[best])
+            uncovered.difference_update(shared[best])
             for term in shared[best]:
                 worth[term] *= _REPEAT
+            if size >= least:
+                candidates = [p for p in candidates if not uncovered.isdisjoint(shared[p])]
         for place in chosen:  # grows as it goes, so that it spreads outwards
             for near in (place - 1, place + 1):
-                if room > 0 and 0 <= near < len(self) and near not in chosen:
+                if size < least and 0 <= near < len(self) and near not in chosen:
                     chosen.append(near)
-                    room -= len(self._sentences[near][1].text)
+                    size += len(self._said[near])
         return chosen
 
     def text(self, places: Iterable[int]) -> str:
         """Those sentences, in the order of the contexts."""
-        return " ".join(self._sentences[place][1].text for place in sorted(places))
+        return " ".join(self._said[place] for place in sorted(places))
 
     def source(self, place: int) -> Source:
         number, sentence = self._sentences[place]
         chunk, start, end = self.chunks[number], sentence.start, sentence.end
         before, after = chunk[max(0, start - _AROUND) : start], chunk[end : end + _AROUND]
         return Source(number + 1, sentence.text, before, after)
+
+
+def _with_labels(chunk: str, found: Iterable[Sentence]) -> Iterator[str]:
+    """Each sentence, under its line's label: "Client:" or "Basic plan:" says whom it is about."""
+    label, end = "", 0
+    for sentence in found:
+        if not end or "\n" in chunk[end : sentence.start]:
+            opening = _LABEL.match(sentence.text)
+            label = opening[0] if opening and sentence.role != "row" else ""
+            yield sentence.text
+        else:
+            yield label + sentence.text
+        end = sentence.end

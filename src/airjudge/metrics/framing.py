@@ -42,8 +42,8 @@ _ATTRIBUTION = _pattern(rf"""
       | {_SOURCE}~(?:also~|further~|\w+ly~)?
         (?:\w+~that|(?:state|say|mention|note|explain|suggest|describe|highlight|define|list)s?[,:]?)~
     )
-  | ,?~{_CITING}(?=\W*$)
 """)
+_CLOSER = _pattern(rf",?~{_CITING}(?=\W*$)")
 _OPENER = _pattern(rf"""^(?:
     {_CITING}
   | (?:it~is|it['’]s)~(?:also~)?(?:important~to~note|worth~(?:noting|mentioning))~that
@@ -58,7 +58,7 @@ _OPENER = _pattern(rf"""^(?:
 
 _NOT = "(?:~not|n['’]t)"
 _REFUSAL = _pattern(rf"""^(?:
-    (?:(?:I|we)(?:~am|['’]m|~was|~are)?~)?
+    (?:I(?:~am|['’]m|~was)?~)?
     (?:unable~to|not~able~to|cannot|(?:can|could|won|will)(?:{_NOT}|['’]t))~(?:\w+ly~)?
     (?:answer|help|assist|find|locate|say|tell|determine|comment|discuss|share~that
       |(?:provide|give|offer)~(?:you~)?(?:\w+~){{0,3}}(?:answer|information|advice|guidance|details))
@@ -67,7 +67,8 @@ _REFUSAL = _pattern(rf"""^(?:
   | (?:I['’]m|I~am)~(?:not~(?:sure|certain)|unsure) | I~have~no~(?:idea|information)
   | (?:none~of~{_SOURCE}|{_SOURCE}~(?:do|does|did){_NOT})~(?:\w+ly~)?
     (?:provide|mention|contain|specif|say|state|include|give|offer|address|answer|cover|discuss)
-  | (?:there~is~|there['’]s~)?(?:no|not~enough|insufficient)~(?:\w+~)?(?:information|mention|answer)\b
+  | (?:there~is~|there['’]s~)?(?:no|not~enough|insufficient)~(?:\w+~)?(?:information|mention|answer)
+    (?:~is|~was)?(?:~(?:{_GIVEN}|found|about|on|of|in|to|regarding)\b|\W*$)
   | (?:it~is|it['’]s)~(?:not~possible|impossible)~to~(?:answer|determine|say|tell)
   | .{{0,80}}(?:{_NOT}|cannot)~(?:be~)?(?:\w+ly~)?
     (?:(?:{_SAID}|provided|specified|found|covered|available|determined|answered)~)?
@@ -79,7 +80,7 @@ _REFUSAL = _pattern(rf"""^(?:
   | je~ne~(?:sais|peux)~pas(?:~répondre|\W*$)
   | no~(?:lo~)?sé\b | no~(?:tengo~información|puedo~responder)
 )""")
-_COURTESY = _pattern(r"""^(?:
+_COURTESY = _pattern(r"""^\W*(?:
     (?:I~)?hope~(?:this|that|it)~(?:\w+~){0,2}(?:help|answer|clarif|useful)
   | (?:please~)?(?:let~(?:me|us)~know|feel~free~to~(?:ask|reach~out))\D*$
   | if~you~(?:have|need)~(?:\w+~){0,3}(?:questions|help|assistance),?~(?:please~|just~)?
@@ -88,7 +89,7 @@ _COURTESY = _pattern(r"""^(?:
   | (?:thanks|thank~you)(?:~for~(?:\w+~?){1,4})?\W*$
   | (?:sure|certainly|of~course|hello|hi|hi~there|sorry|I['’]m~sorry|that['’]s~it|good~luck|enjoy
       |(?:great|good)~question|sources?|references?|have~a~\w+~day|(?:best|kind)~regards)\W*$
-  | (?:here~(?:is|are)|here['’]s)~(?:how|what|the~(?:steps|answer)|a~summary)\D*$
+  | (?:here~(?:is|are)|here['’]s)~(?:how|what|the~(?:steps|answer)|a~summary)[^\d:]*:?$
   | .*[?？]\W*$
 )""")
 _BUT = _pattern(r"[,;]~(?:but|however,?|although|though)~|;~")
@@ -103,7 +104,7 @@ def statement(sentence: str) -> str:
         # "I don't know, but it is usually 30 days" still makes a claim.
         turn = _BUT.search(text)
         return statement(text[turn.end() :]) if turn else ""
-    return text if any(map(str.isalnum, text)) else ""
+    return _CLOSER.sub("", text) if any(map(str.isalnum, text)) else ""
 
 
 def plain(sentence: str) -> str:

@@ -81,7 +81,13 @@ async def _best_pieces(
     ]
     contexts = tuple(chunk.strip() for chunk in contexts)
     checks = [
-        Check(kind, question, part, contexts, (("overlap", chunk_overlap(question, part)),))
+        Check(
+            kind,
+            question,
+            part,
+            contexts,
+            (("overlap", chunk_overlap(question, part)),) if contexts else (),
+        )
         for text in parts
         for part in text
     ]

@@ -16,8 +16,6 @@ from airjudge.providers.protocol import LlmProvider
 from airjudge.results import Evidence, Source
 from airjudge.samples import MetricInput
 
-_EVIDENCE = 500  # characters
-
 
 @dataclass(frozen=True)
 class ClaimSupport:
@@ -60,9 +58,11 @@ _index = lru_cache(maxsize=1)(Contexts)  # faithfulness and recall follow each o
 
 
 def _plan(claim: Claim, question: str, contexts: Contexts) -> tuple[Check, Source]:
-    stated = f'The answer to "{question}" is: {claim.text}' if claim.short else claim.text
+    stated = (
+        f'The answer to the question "{question}" is "{claim.text}"' if claim.short else claim.text
+    )
     wanted = terms(f"{question} {claim.text}" if claim.short else claim.text)
-    places = contexts.select(wanted, terms(question), _EVIDENCE)
+    places = contexts.select(wanted, terms(question))
     evidence, source = contexts.text(places), contexts.source(places[0])
     measures = cues(claim.text, source.text, evidence, contexts)
     return Check("support", stated, evidence, contexts.chunks, tuple(measures.items())), source

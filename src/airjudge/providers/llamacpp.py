@@ -5,16 +5,16 @@ import hashlib
 import json
 import os
 import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self
 
 from airjudge.checks import Check, Kind
-from airjudge.engine import native
+from airjudge.engine import encoder, native
 from airjudge.engine.settings import Settings, usable_cores
-from airjudge.errors import JudgeError, SetupError
+from airjudge.engine.threads import Threads
+from airjudge.errors import SetupError
 from airjudge.models.catalogue import default_judge
 from airjudge.models.store import locate
 from airjudge.providers import proof, wording
@@ -27,7 +27,6 @@ from airjudge.version import __version__
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
-T = TypeVar("T")
 
 _NO_FREEFORM = (
     "{} answers only yes/no checks and cannot follow a free-form prompt. "
@@ -38,7 +37,7 @@ _NO_FREEFORM = (
 class LlamaCppProvider:
     """A judge from the catalogue, or any GGUF file by its path.
 
-    The weights load at the first judgement. Calls from any task or thread are served in turn.
+    The weights load at the first judgement. It may be called from any task or thread.
     """
 
     name = "llama.cpp"
@@ -61,9 +60,9 @@ class LlamaCppProvider:
         self.device: str | None = None
         """Where the weights were placed, once they have been loaded."""
         self._judge: T5Judge | ChatJudge | None = None
-        # llama.cpp is not thread-safe, and its own thread leaves the caller's free to be stopped.
-        self._thread = ThreadPoolExecutor(1, "airjudge")
-        self._abandoned = threading.Event()
+        self._lanes = 1 if self.batches_checks() else encoder.lanes(self.settings)
+        self._threads = Threads(self._lanes)
+        self._lock = threading.RLock()
 
     async def check(self, checks: Sequence[Check]) -> list[str]:
         """For each check, a reply whose score is the calibrated probability of yes."""
@@ -75,26 +74,33 @@ class LlamaCppProvider:
                 for c, odds in zip(checks, self._loaded().log_odds(checks), strict=True)
             ]
 
-        return await asyncio.wrap_future(self._submit(work))
+        return await asyncio.wrap_future(self._threads.submit(work))
+
+    async def log_odds(self, checks: Sequence[Check]) -> list[float]:
+        """The judge's own log-odds of yes, before any calibration."""
+        work = self._threads.submit(lambda: self._loaded().log_odds(checks))
+        return await asyncio.wrap_future(work)
 
     async def complete(self, prompt: str, schema: "type[BaseModel] | None" = None) -> str:
         """Valid JSON: a score, with reasoning if the prompt asks for it, or else `schema`."""
         if not self.batches_checks():
             raise SetupError(_NO_FREEFORM.format(self.model))
         shape = schema.model_json_schema() if schema else None
-        return await asyncio.wrap_future(self._submit(lambda: self._complete(prompt, shape)))
+        return await asyncio.wrap_future(
+            self._threads.submit(lambda: self._complete(prompt, shape))
+        )
 
     def batches_checks(self) -> bool:
         return self._style == "chat"
 
     def capacity(self) -> int:
-        return 2  # one is judged while the next is prepared
+        return 2 * self._lanes  # one is judged while the next is prepared
 
     def prove(self, kind: Kind) -> proof.Proof | None:
         """The judge's results on the built-in cases. None if it does not take this kind at all."""
         if kind == "freeform" and not self.batches_checks():
             return None
-        return self.proofs.get(kind) or self._wait(lambda: self._proof(kind))
+        return self.proofs.get(kind) or self._threads.wait(lambda: self._proof(kind))
 
     def weakness(self, kind: Kind) -> str | None:
         if self.file.entry and self.model == default_judge() and kind in self._catalogued:
@@ -122,7 +128,7 @@ class LlamaCppProvider:
 
     def close(self) -> None:
         """Free the weights. The next judgement loads them again."""
-        self._wait(self._unload)
+        self._threads.wait_alone(self._unload)
 
     def __enter__(self) -> Self:
         return self
@@ -147,54 +153,26 @@ class LlamaCppProvider:
     @property
     def _prompts(self) -> str:
         chat = (wording.CHAT, wording.CHAT_AFTER_PASSAGES, wording.CHAT_PASSAGE)
-        return _digest(chat if self.batches_checks() else wording.T5)[:12]
+        return _digest(chat if self.batches_checks() else (wording.T5, wording.T5_DOUBTS))[:12]
 
     @property
     def _identity(self) -> str:
         return _digest(self.file.sha256, self._prompts, proof.source(), native.VERSION, __version__)
 
-    def _submit(self, work: Callable[[], T]) -> Future[T]:
-        """Cancelling the future stops the work at its next pause, even if it has begun."""
-        future: Future[T] = Future()
-        abandoned = threading.Event()
-        future.add_done_callback(lambda _: abandoned.set())
-
-        def run() -> None:
-            self._abandoned = abandoned
-            try:
-                self._pause()
-                result = work()
-            except BaseException as error:
-                if future.set_running_or_notify_cancel():
-                    future.set_exception(error)
-            else:
-                if future.set_running_or_notify_cancel():
-                    future.set_result(result)
-
-        self._thread.submit(run)
-        return future
-
-    def _wait(self, work: Callable[[], T]) -> T:
-        future = self._submit(work)
-        try:
-            return future.result()
-        finally:
-            future.cancel()
-
-    # The methods below run only in the provider's own thread.
-
-    def _pause(self) -> None:
-        if self._abandoned.is_set():
-            raise JudgeError("The judgement was cancelled.")
+    # The methods below run only in the provider's own threads.
 
     def _loaded(self) -> T5Judge | ChatJudge:
-        if self._judge is None:
-            model = native.Model(self.file.path, self.settings)
-            if (model.header.architecture == "t5") == self.batches_checks():
-                raise SetupError(f"{self.model} is not a {self._style} model, as its entry says.")
-            self._judge = (ChatJudge if self.batches_checks() else T5Judge)(model, self._pause)
-            self.device = model.device
-        return self._judge
+        with self._lock:
+            if self._judge is None:
+                model = native.Model(self.file.path, self.settings)
+                if (model.header.architecture == "t5") == self.batches_checks():
+                    raise SetupError(
+                        f"{self.model} is not a {self._style} model, as its entry says."
+                    )
+                style = ChatJudge if self.batches_checks() else T5Judge
+                self._judge = style(model, self._threads.pause)
+                self.device = model.device
+            return self._judge
 
     def _unload(self) -> None:
         if self._judge:
@@ -217,8 +195,9 @@ class LlamaCppProvider:
                 lambda prompt: json.loads(self._complete(prompt, None))["score"],
             )
 
-        if kind not in self.proofs:
-            self.proofs[kind] = proof.remembered(self._identity, kind, run)
+        with self._lock:
+            if kind not in self.proofs:
+                self.proofs[kind] = proof.remembered(self._identity, kind, run)
         return self.proofs[kind]
 
 

@@ -7,7 +7,7 @@ from functools import cache
 
 from airjudge.checks import Check
 from airjudge.engine.encoder import EncoderDecoder
-from airjudge.engine.native import Logits, Model
+from airjudge.engine.native import Model
 from airjudge.errors import UnreadableTextError
 from airjudge.providers import wording
 from airjudge.providers.verdicts import Verdict, in_pieces
@@ -38,7 +38,7 @@ class T5Judge:
     def __init__(self, model: Model, pause: Callable[[], None]) -> None:
         self._model = model
         self._pause = pause
-        self._verdict = Verdict(model)
+        self._verdict = Verdict(model, wording.T5_DOUBTS)
         self._engine = EncoderDecoder(model)
         self._spell = cache(self._spelling)
 
@@ -56,8 +56,7 @@ class T5Judge:
 
     def _judge(self, prompt: list[int]) -> float:
         self._pause()
-        logits: Logits = self._engine.first_logits(prompt)
-        return self._verdict(logits)
+        return self._verdict(self._engine.first_logits(prompt))
 
     def _tokenize(self, text: str) -> list[int]:
         return self._model.tokenize(_UNUSUAL.sub(lambda found: self._spell(found[0]) or " ", text))

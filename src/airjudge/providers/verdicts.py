@@ -14,10 +14,11 @@ _SLACK = 8  # tokens: text can tokenize a little longer inside a prompt than alo
 class Verdict:
     """Reads the log-odds of yes against no from the logits of a reply's first token."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, doubts: tuple[str, ...] = ()) -> None:
+        """`doubts` are the first words of replies that count as no."""
         self._yes, self._no = (
             sorted({token for word in words for token in model.tokenize(word)[:1]})
-            for words in (("Yes", "yes"), ("No", "no"))
+            for words in (("Yes", "yes"), ("No", "no", *doubts))
         )
         if not self._yes or not self._no or set(self._yes) & set(self._no):
             raise SetupError("This model's vocabulary cannot tell yes from no in one token.")

@@ -5,13 +5,16 @@ import json
 from airjudge.checks import Check, CheckKind
 
 T5: dict[CheckKind, str] = {
-    "support": '{text}\n\nBased on the paragraph above can we conclude that "{subject}"?',
+    "support": "Premise: {text}\n\nHypothesis: {subject}\n\n"
+    "Does the premise entail the hypothesis?",
     "passage": "Question: {subject}\n\nPassage: {text}\n\n"
     "Is the passage relevant to the question? yes or no",
-    "answer": "Question: {subject}\n\nPassage: {text}\n\n"
-    "Is the passage relevant to the question? yes or no",
+    "answer": "Question: {subject}\n\nAnswer: {text}\n\n"
+    "Does the answer address the question? yes or no",
     "criterion": "{text}\n\n{subject} yes or no",
 }
+T5_DOUBTS = ("It", "it")
+"""flan-t5 answers "it is not possible to tell" when the text is silent on a claim."""
 
 CHAT_PASSAGE = "Passage {number}: {text}\n\n"
 CHAT_AFTER_PASSAGES: dict[CheckKind, str] = {
