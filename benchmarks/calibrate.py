@@ -23,8 +23,14 @@ from airjudge.providers.calibration import Constants, probability
 
 LABEL_NOISE = 0.1
 """The share of labels taken to be wrong, so that they cannot flatten the curve."""
-PRIORS = {"slope": 0.5, "dropped_hedge": -5.0, "absent_item": -2.0, "added_absolute": -2.0}
-"""Where a weight stays if the data says little. These three cues are rare in public data."""
+PRIORS = {
+    "slope": 0.5,
+    "dropped_hedge": -5.0,
+    "absent_item": -2.0,
+    "added_absolute": -2.0,
+    "short": 1.5,
+}
+"""Where a weight stays if the data says little. These cues are rare in public data."""
 
 Row = tuple[list[Check], float]
 """Checks, and whether all of them are true."""
@@ -101,7 +107,7 @@ def fit(replay: Replay, rows: list[Row]) -> dict[str, float]:
         together = np.exp(np.bincount(owner, np.log(alone)))[owner]
         true = if_all_true * together + (1 - if_all_true) * (alone - together)
         true /= if_all_true * together + (1 - if_all_true) * (1 - together)
-        weights = fit_logistic(features, true, prior)
+        weights = fit_logistic(features, true, prior, strength=0.25)
     # Most claims in the data are true. Start from even odds, so that 0.5 divides the two classes.
     weights[1] -= math.log(true.mean() / (1 - true.mean()))
     return {name: round(float(weight), 3) for name, weight in zip(names, weights, strict=True)}

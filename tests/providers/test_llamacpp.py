@@ -194,9 +194,9 @@ def test_close_frees_the_weights(flan_t5_base):
 def test_flan_t5_base_passes_its_proof_which_is_then_remembered(flan_t5_base):
     kinds = ("support", "passage", "answer", "criterion")
     with LlamaCppProvider(flan_t5_base) as provider:
-        assert [provider.prove(kind).passed for kind in kinds] == [True] * 4
+        assert [asyncio.run(provider.prove(kind)).passed for kind in kinds] == [True] * 4
     later = LlamaCppProvider(flan_t5_base)
-    assert later.prove("support") == provider.prove("support")
+    assert asyncio.run(later.prove("support")) == provider.proofs["support"]
     assert later.device is None
 
 
@@ -208,7 +208,7 @@ def test_smollm2_135m_is_refused_unless_allowed_and_then_recorded(chat):
 
 
 def test_a_proof_centres_a_biased_judge(chat):
-    proof = chat.prove("support")
+    proof = asyncio.run(chat.prove("support"))
     centred = [
         proof.constants["slope"] * x + proof.constants["bias"] for x in proof.true + proof.false
     ]

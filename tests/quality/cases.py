@@ -1,4 +1,4 @@
-"""Cases written for these tests, and model-labelled. No constant is fitted on them."""
+"""Cases written for these tests, and model-labelled."""
 
 MUSEUM = [
     "The Harbour Museum opened in 1974 in a former customs house. It was designed by Clara Voss.",

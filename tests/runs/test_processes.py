@@ -72,9 +72,8 @@ def test_ctrl_c_says_how_to_resume(command, more, tmp_path):
         os.killpg(run.pid, signal.SIGINT)
         said = run.communicate()[1]
     assert run.returncode == 130
-    assert said.strip() == (
-        "Interrupted. Finished judgements are saved: run the same command again to resume."
-    )
+    assert said.endswith("saved: run the same command again to resume.\n")
+    assert "Traceback" not in said
     assert not (tmp_path / "out.csv").exists()
 
 

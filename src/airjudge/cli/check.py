@@ -25,12 +25,14 @@ def command(model: str | None, **settings: Any) -> None:
     It runs the built-in, model-labelled cases of each kind of check, and remembers the results.
     Exits with 1 if the judge is refused for any kind.
     """
+    import asyncio
+
     from airjudge.providers.llamacpp import LlamaCppProvider
 
     refused = False
     with LlamaCppProvider(model, **settings) as judge:
         for kind, uses in _USES.items():
-            proof = judge.prove(kind)
+            proof = asyncio.run(judge.prove(kind))
             if proof is None:
                 click.echo(f"{kind} ({uses}): not offered by this style of judge")
             else:

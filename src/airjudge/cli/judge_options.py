@@ -90,6 +90,7 @@ class Judging:
         """Yield `evaluate`'s options, with an open judge and a progress bar."""
         from airjudge.providers.llamacpp import LlamaCppProvider
 
+        _show_notices()
         if self.pull:
             self._pull()
         provider: Any = LlamaCppProvider(
@@ -173,6 +174,18 @@ def _metric(name: str) -> Any:
     if not hasattr(metric, "name") or not hasattr(metric, "score"):
         raise InputError(f"{name} is not a metric: one has a `name` and a `score` method.")
     return metric
+
+
+@functools.cache
+def _show_notices() -> None:
+    import logging
+
+    class Echo(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            click.echo(record.getMessage(), err=True)
+
+    logging.getLogger("airjudge").addHandler(Echo())
+    logging.getLogger("airjudge").setLevel(logging.INFO)
 
 
 @contextmanager

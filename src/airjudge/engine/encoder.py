@@ -8,7 +8,7 @@ from airjudge.engine.settings import Settings, usable_cores
 
 _ALIGN = 16  # attention's fast matrix kernels need a length that is a multiple of this
 _WINDOW = 512
-_MOST_LANES = 8
+_MOST_LANES = 4  # each takes working memory of its own
 
 
 def lanes(settings: Settings) -> int:

@@ -1,5 +1,6 @@
 """Threads for llama.cpp's calls. They leave the caller's thread free to be interrupted."""
 
+import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -11,7 +12,7 @@ T = TypeVar("T")
 
 
 class Threads:
-    """Unlike in a plain pool, cancelling a future also stops work that has begun."""
+    """Unlike in a plain pool, cancelling a call also stops work that has begun."""
 
     def __init__(self, count: int) -> None:
         self._count = count
@@ -19,10 +20,10 @@ class Threads:
         self._current = threading.local()
         self._alone = threading.Lock()
 
-    def submit(self, work: Callable[[], T]) -> Future[T]:
+    async def run(self, work: Callable[[], T]) -> T:
         future: Future[T] = Future()
 
-        def run() -> None:
+        def serve() -> None:
             self._current.future = future
             try:
                 self.pause()
@@ -34,15 +35,8 @@ class Threads:
                 if future.set_running_or_notify_cancel():
                     future.set_result(result)
 
-        self._pool.submit(run)
-        return future
-
-    def wait(self, work: Callable[[], T]) -> T:
-        future = self.submit(work)
-        try:
-            return future.result()
-        finally:
-            future.cancel()
+        self._pool.submit(serve)
+        return await asyncio.wrap_future(future)
 
     def wait_alone(self, work: Callable[[], None]) -> None:
         """Run `work` after all that was submitted, with nothing beside it."""

@@ -29,7 +29,7 @@ def claims(answer: str) -> list[Claim]:
     if not found:
         return []
     first, *rest = found
-    if _is_short(first.text):
+    if is_short(first.text):
         return [first._replace(short=True), *rest]
     # A judge reads the "No," of "No, it costs extra" as denying what follows it.
     if verdict := _YES_OR_NO.match(first.text):
@@ -55,10 +55,10 @@ def _statements(answer: str) -> Iterator[Claim]:
         if number < len(parts) and not asserts and _introduces(sentence, text):
             colon = text.endswith(":")
             lead_in = text.rstrip(":") + ":"
-            weighty = _FIGURE.search(text) or (colon and not _is_short(text))
+            weighty = _FIGURE.search(text) or (colon and not is_short(text))
             asserts = bool(weighty) and not _POINTS_AHEAD.search(text)
         elif number < len(parts) or asserts or not _POINTS_AHEAD.search(text) or text[-1] != ":":
-            if asserts or (lead_in and sentence.role == "item" and _is_short(text)):
+            if asserts or (lead_in and sentence.role == "item" and is_short(text)):
                 text = f"{lead_in} {text}"
             elif sentence.role != "item" and answer[sentence.start - 1 : sentence.start] == "\n":
                 lead_in = ""
@@ -70,9 +70,9 @@ def _introduces(sentence: Sentence, text: str) -> bool:
     if sentence.role == "heading" or (sentence.role != "code" and text.endswith(":")):
         return True
     return (
-        bool(_BOLD_LINE.fullmatch(sentence.text)) and _is_short(text) and not _YES_OR_NO.match(text)
+        bool(_BOLD_LINE.fullmatch(sentence.text)) and is_short(text) and not _YES_OR_NO.match(text)
     )
 
 
-def _is_short(text: str) -> bool:
+def is_short(text: str) -> bool:
     return len(WORD.findall(text)) <= _SHORT

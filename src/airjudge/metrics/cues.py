@@ -4,7 +4,6 @@ A small judge lets one changed number or one invented item pass in an otherwise 
 These notice it. They only inform: a judge's calibration decides what each is worth.
 """
 
-import math
 import re
 
 from airjudge.metrics.evidence import Contexts
@@ -33,7 +32,7 @@ def cues(claim: str, closest: str, evidence: str, contexts: Contexts) -> dict[st
     absent = {found: word for found, word in words.items() if found not in contexts}
     hedged = {found for phrase in _HEDGED.findall(closest) for found in terms(phrase)[:1]}
     return {
-        "absent_words": math.log1p(len(absent)),
+        "absent_share": len(absent) / max(len(words), 1),
         "absent_number": any(found[0].isdigit() for found in absent),
         "absent_name": any(w[0].isupper() and not claim.startswith(w) for w in absent.values()),
         "absent_item": bool(absent) and _has_absent_item(claim, set(absent)),

@@ -1,23 +1,23 @@
 """The metrics that ask whether a text answers the question."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import ClassVar
 
 from airjudge.checks import Check, CheckKind
 from airjudge.metrics.asking import ask
-from airjudge.metrics.baseline import chunk_overlap
-from airjudge.metrics.claims import makes_claims
+from airjudge.metrics.claims import is_short, makes_claims
 from airjudge.metrics.protocol import MetricOutput
 from airjudge.metrics.sentences import pieces
+from airjudge.metrics.words import WORD
 from airjudge.providers.protocol import LlmProvider
 from airjudge.results import Evidence, Source
 from airjudge.samples import MetricInput
 
 _LONGEST_PIECE = 8000  # characters, so that no provider is sent more than it can hold
 _OPENING = 160
+_USUAL_WORDS, _MOST_WORDS = 50, 300
 
 
 class AnswerRelevance:
@@ -32,7 +32,14 @@ class AnswerRelevance:
         if not makes_claims(input.answer):
             reason = "The answer is empty, or declines to answer."
             return MetricOutput(0.0, reason if include_reasoning else None, label="no answer")
-        [score] = await _best_pieces(provider, self.kind, input.question, [input.answer], ())
+        # A bare "42" or "No." does not look like a reply, until it is called one.
+        short = is_short(input.answer)
+        texts = _in_pieces(f"The answer is {input.answer.strip()}" if short else input.answer)
+        # Judges favour long answers, relevant or not.
+        words = min(len(WORD.findall(input.answer)), _MOST_WORDS)
+        cues = (("short", short), ("log_words", math.log(max(words, 1) / _USUAL_WORDS)))
+        checks = [Check(self.kind, input.question, text, (), cues) for text in texts]
+        score = max(await ask(provider, checks))
         reasoning = f"The answer addresses the question with probability {score:.2f}."
         return MetricOutput(score, reasoning if include_reasoning else None)
 
@@ -50,11 +57,11 @@ class ChunkRelevance:
     async def score(
         self, input: MetricInput, provider: LlmProvider, include_reasoning: bool = False
     ) -> MetricOutput:
-        chunks = tuple(input.contexts)
+        chunks = tuple(chunk.strip() for chunk in input.contexts)
         if not chunks:
             reason = "No contexts were retrieved."
             return MetricOutput(0.0, reason if include_reasoning else None, label="no contexts")
-        scores = await _best_pieces(provider, self.kind, input.question, chunks, chunks)
+        scores = await self._chunk_scores(provider, input.question, chunks)
         shown = [scores.index(max(scores))] if self.best_only else range(len(chunks))
         evidence = tuple(
             Evidence(scores[at], source=Source(at + 1, _opening(chunks[at]))) for at in shown
@@ -66,33 +73,18 @@ class ChunkRelevance:
         score = math.fsum(scores[at] for at in shown) / len(shown)
         return MetricOutput(score, reasoning, evidence=evidence)
 
+    async def _chunk_scores(
+        self, provider: LlmProvider, question: str, chunks: tuple[str, ...]
+    ) -> list[float]:
+        """For each chunk, the probability of its most relevant piece. A blank chunk has none."""
+        parts = [_in_pieces(chunk) for chunk in chunks]
+        checks = [Check(self.kind, question, text, chunks) for texts in parts for text in texts]
+        scores = iter(await ask(provider, checks))
+        return [max(islice(scores, len(texts)), default=0.0) for texts in parts]
 
-async def _best_pieces(
-    provider: LlmProvider,
-    kind: CheckKind,
-    question: str,
-    texts: Sequence[str],
-    contexts: tuple[str, ...],
-) -> list[float]:
-    """For each text, the probability of its most relevant piece. A blank text has none."""
-    parts = [
-        [text[start:end] for start, end in pieces(text, 0, len(text), _LONGEST_PIECE)]
-        for text in texts
-    ]
-    contexts = tuple(chunk.strip() for chunk in contexts)
-    checks = [
-        Check(
-            kind,
-            question,
-            part,
-            contexts,
-            (("overlap", chunk_overlap(question, part)),) if contexts else (),
-        )
-        for text in parts
-        for part in text
-    ]
-    scores = iter(await ask(provider, checks))
-    return [max(islice(scores, len(text)), default=0.0) for text in parts]
+
+def _in_pieces(text: str) -> list[str]:
+    return [text[start:end] for start, end in pieces(text, 0, len(text), _LONGEST_PIECE)]
 
 
 def _opening(chunk: str) -> str:

@@ -1,8 +1,8 @@
 """The provider that judges in this process, through llama.cpp."""
 
-import asyncio
 import hashlib
 import json
+import logging
 import os
 import threading
 from collections.abc import Sequence
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from pydantic import BaseModel
 
 
+_log = logging.getLogger("airjudge")
 _NO_FREEFORM = (
     "{} answers only yes/no checks and cannot follow a free-form prompt. "
     "Use a Criterion, or a chat judge such as qwen3-4b."
@@ -52,7 +53,8 @@ class LlamaCppProvider:
         gpu: int | None = None,
     ) -> None:
         self.settings = Settings(threads, gpu_layers, context_size, gpu)
-        self.file = locate(default_judge() if model is None else model)
+        self._default = default_judge()
+        self.file = locate(self._default if model is None else model)
         self.model = self.file.name
         self.source = self.model if model in (None, self.model) else str(self.file.path)
         """The name or path by which another process finds the same judge."""
@@ -74,21 +76,18 @@ class LlamaCppProvider:
                 for c, odds in zip(checks, self._loaded().log_odds(checks), strict=True)
             ]
 
-        return await asyncio.wrap_future(self._threads.submit(work))
+        return await self._threads.run(work)
 
     async def log_odds(self, checks: Sequence[Check]) -> list[float]:
         """The judge's own log-odds of yes, before any calibration."""
-        work = self._threads.submit(lambda: self._loaded().log_odds(checks))
-        return await asyncio.wrap_future(work)
+        return await self._threads.run(lambda: self._loaded().log_odds(checks))
 
     async def complete(self, prompt: str, schema: "type[BaseModel] | None" = None) -> str:
         """Valid JSON: a score, with reasoning if the prompt asks for it, or else `schema`."""
         if not self.batches_checks():
             raise SetupError(_NO_FREEFORM.format(self.model))
         shape = schema.model_json_schema() if schema else None
-        return await asyncio.wrap_future(
-            self._threads.submit(lambda: self._complete(prompt, shape))
-        )
+        return await self._threads.run(lambda: self._complete(prompt, shape))
 
     def batches_checks(self) -> bool:
         return self._style == "chat"
@@ -96,16 +95,18 @@ class LlamaCppProvider:
     def capacity(self) -> int:
         return 2 * self._lanes  # one is judged while the next is prepared
 
-    def prove(self, kind: Kind) -> proof.Proof | None:
+    async def prove(self, kind: Kind) -> proof.Proof | None:
         """The judge's results on the built-in cases. None if it does not take this kind at all."""
         if kind == "freeform" and not self.batches_checks():
             return None
-        return self.proofs.get(kind) or self._threads.wait(lambda: self._proof(kind))
+        if kind in self.proofs:
+            return self.proofs[kind]
+        return await self._threads.run(lambda: self._proof(kind))
 
-    def weakness(self, kind: Kind) -> str | None:
-        if self.file.entry and self.model == default_judge() and kind in self._catalogued:
+    async def weakness(self, kind: Kind) -> str | None:
+        if kind in self._catalogued and self.model == self._default:
             return None
-        result = self.prove(kind)
+        result = await self.prove(kind)
         return str(result) if result and not result.passed else None
 
     def fingerprint(self) -> str:
@@ -189,6 +190,7 @@ class LlamaCppProvider:
 
     def _proof(self, kind: Kind) -> proof.Proof:
         def run() -> proof.Proof:
+            _log.info("Testing %s on %s checks. This happens once.", self.model, kind)
             return proof.Proof.run(
                 kind,
                 self._loaded().log_odds,

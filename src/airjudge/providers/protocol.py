@@ -44,7 +44,7 @@ class LocalJudge(CheckProvider, Protocol):
         """How many calls in flight keep it busy."""
         ...
 
-    def weakness(self, kind: Kind) -> str | None:
+    async def weakness(self, kind: Kind) -> str | None:
         """The evidence that it cannot judge this kind, or None. Proved once, then remembered."""
         ...
 

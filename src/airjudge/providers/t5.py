@@ -14,6 +14,7 @@ from airjudge.providers.verdicts import Verdict, in_pieces
 
 _MOST_UNKNOWN = 0.15  # of a text's letters
 _UNUSUAL = re.compile(r"[^\w\s.,'\"()?!:;-]|[^\x00-\x7f]")
+_NOT_LATIN = re.compile(r"[^\x00-\u036f]+")
 _STAND_INS = {
     **dict(zip("{}\\`łŁøØđĐı", "()/'lLoOdDi", strict=True)),
     "<": " less than ",
@@ -70,7 +71,9 @@ class T5Judge:
         return ""
 
     def _require_readable(self, text: str) -> None:
-        lost = sum(c.isalpha() and not self._spell(c) for c in _UNUSUAL.findall(text))
+        # By whole words: the vocabulary has most Cyrillic letters, yet few whole words survive.
+        words = ("".join(filter(str.isalpha, run)) for run in _NOT_LATIN.findall(text))
+        lost = sum(len(word) for word in words if not all(map(self._spell, word)))
         # A lone symbol such as Ω is no script, however short the text.
         if lost > 1 and lost > _MOST_UNKNOWN * sum(map(str.isalpha, text)):
             raise UnreadableTextError(

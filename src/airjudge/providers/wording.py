@@ -4,13 +4,14 @@ import json
 
 from airjudge.checks import Check, CheckKind
 
+_T5_RELEVANCE = (
+    "Question: {subject}\n\nPassage: {text}\n\nIs the passage relevant to the question? yes or no"
+)
 T5: dict[CheckKind, str] = {
     "support": "Premise: {text}\n\nHypothesis: {subject}\n\n"
     "Does the premise entail the hypothesis?",
-    "passage": "Question: {subject}\n\nPassage: {text}\n\n"
-    "Is the passage relevant to the question? yes or no",
-    "answer": "Question: {subject}\n\nAnswer: {text}\n\n"
-    "Does the answer address the question? yes or no",
+    "passage": _T5_RELEVANCE,
+    "answer": _T5_RELEVANCE,
     "criterion": "{text}\n\n{subject} yes or no",
 }
 T5_DOUBTS = ("It", "it")

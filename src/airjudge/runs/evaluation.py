@@ -81,7 +81,9 @@ async def aevaluate(
         )
         stack.push_async_callback(judge.stop)
         for kind in dict.fromkeys(filter(None, map(kind_of, metrics))) if len(samples) else ():
-            judge.require(kind, [metric.name for metric in metrics if kind_of(metric) == kind])
+            await judge.require(
+                kind, [metric.name for metric in metrics if kind_of(metric) == kind]
+            )
         thread = ThreadPoolExecutor(1)
         stack.callback(thread.shutdown, wait=False, cancel_futures=True)
         scorer = Scorer(metrics, judge, include_reasoning, thread)

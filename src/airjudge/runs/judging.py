@@ -3,8 +3,8 @@
 import asyncio
 import hashlib
 import json
-from collections.abc import Awaitable, Callable, Sequence
-from typing import Any
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from typing import Any, TypeVar
 
 from airjudge.checks import Check, Kind
 from airjudge.errors import UnreadableTextError, WeakJudgeError
@@ -12,6 +12,8 @@ from airjudge.metrics.asking import ask
 from airjudge.providers.protocol import LlmProvider, LocalJudge
 from airjudge.runs.cache import Cache
 from airjudge.version import __version__
+
+T = TypeVar("T")
 
 
 class RunJudge:
@@ -34,10 +36,10 @@ class RunJudge:
         fingerprint = getattr(provider, "fingerprint", lambda: None)()
         self._salt = _digest([provider.name, provider.model, fingerprint, __version__])
 
-    def require(self, kind: Kind, metrics: Sequence[str]) -> None:
+    async def require(self, kind: Kind, metrics: Sequence[str]) -> None:
         """Refuse a judge that cannot tell true from false on this kind of check."""
         if self.local and kind not in self._proved:
-            if weakness := self.local.weakness(kind):
+            if weakness := await self.local.weakness(kind):
                 if not self._allow_weak:
                     raise WeakJudgeError(
                         f"{self.local.model} is refused for {', '.join(metrics)}. It cannot tell "
@@ -163,14 +165,12 @@ class MetricProvider:
         return [f'{{"score": {score}}}' for score in scores]
 
     async def complete(self, prompt: str, *args: Any, **options: Any) -> str:
-        self._judge.require("freeform", [self._metric])
-        return str(
-            await self._in_run_loop(self._judge.complete(prompt, self.used, *args, **options))
-        )
+        await self._in_run_loop(self._judge.require("freeform", [self._metric]))
+        return await self._in_run_loop(self._judge.complete(prompt, self.used, *args, **options))
 
-    def _in_run_loop(self, work: Any) -> Awaitable[Any]:
+    def _in_run_loop(self, work: Coroutine[Any, Any, T]) -> Awaitable[T]:
         if asyncio.get_running_loop() is self._judge.loop:
-            return work  # type: ignore[no-any-return]
+            return work
         return asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, self._judge.loop))
 
 

@@ -69,7 +69,7 @@ class JudgePool:
 
     async def check(self, checks: Sequence[Check]) -> list[str]:
         for kind in {check.kind for check in checks}:
-            self.weakness(kind)  # so that every worker corrects the same bias
+            await self.weakness(kind)  # so that every worker corrects the same bias
         return list(await self._call("check", list(checks)))
 
     async def complete(self, prompt: str, schema: Any = None) -> str:
@@ -84,9 +84,9 @@ class JudgePool:
     def capacity(self) -> int:
         return self._processes.capacity
 
-    def weakness(self, kind: Kind) -> str | None:
+    async def weakness(self, kind: Kind) -> str | None:
         proved = len(self._judge.proofs)
-        weakness = self._judge.weakness(kind)
+        weakness = await self._judge.weakness(kind)
         if len(self._judge.proofs) > proved:
             self._judge.close()  # a proof may have loaded the weights here too
         return weakness
