@@ -23,13 +23,7 @@ from airjudge.providers.calibration import Constants, probability
 
 LABEL_NOISE = 0.1
 """The share of labels taken to be wrong, so that they cannot flatten the curve."""
-PRIORS = {
-    "slope": 0.5,
-    "dropped_hedge": -5.0,
-    "absent_item": -2.0,
-    "added_absolute": -2.0,
-    "short": 1.5,
-}
+PRIORS = {"slope": 0.5, "dropped_hedge": -5.0, "absent_item": -2.0, "added_absolute": -2.0}
 """Where a weight stays if the data says little. These cues are rare in public data."""
 
 Row = tuple[list[Check], float]

@@ -52,6 +52,8 @@ def test_layout_and_framing_do_not_change_the_claims(answer):
         "That is not mentioned in the context.",
         "Das weiß ich leider nicht.",
         "N/A",
+        "Hmm, I wasn't able to find anything on gyms. Please contact HR for more information.",
+        "Sorry, that's outside what I can help with.",
     ],
 )
 def test_a_refusal_has_no_claims(answer):
@@ -64,6 +66,7 @@ def test_a_refusal_has_no_claims(answer):
     [
         "The policy does not cover water damage to the motor.",
         "I cannot process refunds after the first 30 days.",
+        "Please contact your manager before you book the trip.",
         "You cannot find the serial number on the frame itself.",
         "If you have any questions, call our hotline on 555 0100.",
         "No information is shared with third parties at any time.",

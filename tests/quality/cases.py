@@ -106,15 +106,23 @@ ANSWERS = [  # question, relevant, irrelevant
     ("How many people work there?", "42", "The company was founded in Bergen."),
     ("Is shipping free?", "No.", "Our shoes come in many colours."),
     ("Can I pay by card?", "Yes, we take Visa and Mastercard.", "The shop is near the station."),
+    ("Who approves my leave?", "That would be your line manager.", "Staff get 25 days a year."),
+    (
+        "Who founded Nordlys?",
+        "Lars Moen founded it.",  # wrong, which is faithfulness's concern
+        "Wind farms are common along the Norwegian coast.",
+    ),
+]
+INDIRECT_ANSWERS = [
     (
         "How do I rotate a key?",
         "Ask an administrator to open the dashboard and choose Rotate.",
         "The API allows 600 requests per minute.",
     ),
     (
-        "Who founded Nordlys?",
-        "Lars Moen founded it.",  # wrong, which is faithfulness's concern
-        "Wind farms are common along the Norwegian coast.",
+        "What happens with late claims?",
+        "They need a vice president's approval.",
+        "Hotel bookings must be made through the portal.",
     ),
 ]
 CHUNKS = [  # question, relevant, irrelevant

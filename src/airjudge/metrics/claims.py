@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from airjudge.metrics.framing import statement
+from airjudge.metrics.framing import is_referral, statement
 from airjudge.metrics.sentences import Sentence, sentences
 from airjudge.metrics.words import WORD
 
@@ -38,32 +38,36 @@ def claims(answer: str) -> list[Claim]:
 
 
 def makes_claims(answer: str) -> bool:
-    return any(
-        sentence.role == "code" or statement(sentence.text) for sentence in sentences(answer)
-    )
+    return any(_asserted(answer))
+
+
+def _asserted(answer: str) -> Iterator[tuple[Sentence, str]]:
+    declined = False
+    for sentence in sentences(answer):
+        text, refusal = (
+            (sentence.text, False) if sentence.role == "code" else statement(sentence.text)
+        )
+        declined |= refusal
+        if text and not (declined and is_referral(text)):
+            yield sentence, text
 
 
 def _statements(answer: str) -> Iterator[Claim]:
     """Headings and lead-ins are no claims, but what they assert joins the claim after them."""
-    parts = [
-        (sentence, text)
-        for sentence in sentences(answer)
-        if (text := sentence.text if sentence.role == "code" else statement(sentence.text))
-    ]
+    parts = list(_asserted(answer))
     lead_in, asserts = "", False
     for number, (sentence, text) in enumerate(parts, 1):
         if number < len(parts) and not asserts and _introduces(sentence, text):
-            colon = text.endswith(":")
             lead_in = text.rstrip(":") + ":"
-            weighty = _FIGURE.search(text) or (colon and not is_short(text))
+            weighty = _FIGURE.search(text) or not is_short(text)
             asserts = bool(weighty) and not _POINTS_AHEAD.search(text)
-        elif number < len(parts) or asserts or not _POINTS_AHEAD.search(text) or text[-1] != ":":
-            if asserts or (lead_in and sentence.role == "item" and is_short(text)):
-                text = f"{lead_in} {text}"
-            elif sentence.role != "item" and answer[sentence.start - 1 : sentence.start] == "\n":
-                lead_in = ""
-            asserts = False
-            yield Claim(text, sentence.start, sentence.end)
+            continue
+        if asserts or (lead_in and sentence.role == "item" and is_short(text)):
+            text = f"{lead_in} {text}"
+        elif sentence.role != "item" and answer[sentence.start - 1 : sentence.start] == "\n":
+            lead_in = ""
+        asserts = False
+        yield Claim(text, sentence.start, sentence.end)
 
 
 def _introduces(sentence: Sentence, text: str) -> bool:

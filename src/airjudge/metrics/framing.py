@@ -52,14 +52,14 @@ _OPENER = _pattern(rf"""^(?:
   | as~an~AI(?:~language~model|~assistant)?,
   | (?:therefore|thus|so|hence|overall|additionally|also|furthermore|moreover|however|finally
       |unfortunately|in~(?:summary|conclusion|short|addition|fact)|to~summari[sz]e|for~(?:example|instance)
-      |sure|certainly|of~course|hi|hello|(?:great|good)~question)[,!]
+      |sure|certainly|of~course|hi|hello|hmm+|well|(?:great|good)~question)[,!]
   | (?:answer|note|summary|step~\d+)[:.]
 )\s*""")
 
 _NOT = "(?:~not|n['’]t)"
 _REFUSAL = _pattern(rf"""^(?:
     (?:I(?:~am|['’]m|~was)?~)?
-    (?:unable~to|not~able~to|cannot|(?:can|could|won|will)(?:{_NOT}|['’]t))~(?:\w+ly~)?
+    (?:unable~to|(?:not|wasn['’]t)~able~to|cannot|(?:can|could|won|will)(?:{_NOT}|['’]t))~(?:\w+ly~)?
     (?:answer|help|assist|find|locate|say|tell|determine|comment|discuss|share~that
       |(?:provide|give|offer)~(?:you~)?(?:\w+~){{0,3}}(?:answer|information|advice|guidance|details))
   | I~(?:do|did){_NOT}~(?:know|see|find|have~(?:\w+~){{0,3}}(?:information|answer|details|data
@@ -74,6 +74,8 @@ _REFUSAL = _pattern(rf"""^(?:
     (?:(?:{_SAID}|provided|specified|found|covered|available|determined|answered)~)?
     (?:in|from)~{_SOURCE}\W*$
   | (?:this|these|the~above|my)~\w+~(?:is|are)~{_CITING}
+  | (?:that|this)(?:~question)?(?:~is|['’]s)~(?:outside|beyond|out~of)~(?:of~)?
+    (?:what~I|my|(?:the~)?scope\W*$|the~scope~of~(?:my|what~I|{_SOURCE}))
   | (?:n/a|unknown)\W*$
   | (?:das~)?(?:ich~wei(?:ß|ss)|wei(?:ß|ss)~ich)~(?:\w+~){{0,2}}nicht
   | (?:dazu~)?(?:ich~habe|habe~ich)~(?:\w+~)?keine~Information
@@ -92,21 +94,30 @@ _COURTESY = _pattern(r"""^\W*(?:
   | (?:here~(?:is|are)|here['’]s)~(?:how|what|the~(?:steps|answer)|a~summary)[^\d:]*:?$
   | .*[?？]\W*$
 )""")
+_REFERRAL = _pattern(r"""^
+    (?:please|(?:you~(?:may|might|could|can)~(?:want~to~|wish~to~|try~)?)|I~(?:recommend|suggest))~?
+    (?:contact|ask|consult|check|refer|reach|try|speak|rephrase)[^\d@/]*$
+""")
 _BUT = _pattern(r"[,;]~(?:but|however,?|although|though)~|;~")
 
 
-def statement(sentence: str) -> str:
-    """What a sentence asserts, without its framing; "" if it asserts nothing."""
-    text = _ATTRIBUTION.sub("", plain(sentence))
+def statement(sentence: str) -> tuple[str, bool]:
+    """What a sentence asserts without its framing, or "", and whether it declines to answer."""
+    text = _ATTRIBUTION.sub("", _plain(sentence))
     while opener := _OPENER.match(text):
         text = text[opener.end() :]
-    if _REFUSAL.match(text) or _COURTESY.match(text):
+    if (refusal := _REFUSAL.match(text)) or _COURTESY.match(text):
         # "I don't know, but it is usually 30 days" still makes a claim.
         turn = _BUT.search(text)
-        return statement(text[turn.end() :]) if turn else ""
-    return _CLOSER.sub("", text) if any(map(str.isalnum, text)) else ""
+        return statement(text[turn.end() :])[0] if turn else "", bool(refusal)
+    return _CLOSER.sub("", text) if any(map(str.isalnum, text)) else "", False
 
 
-def plain(sentence: str) -> str:
+def is_referral(text: str) -> bool:
+    """Advice to ask elsewhere that gives no number or address, which could be invented."""
+    return bool(_REFERRAL.match(text))
+
+
+def _plain(sentence: str) -> str:
     """A sentence without Markdown's marks and citations, on one line."""
     return _MARKUP.sub(lambda match: match["label"] or "", " ".join(sentence.split())).strip()

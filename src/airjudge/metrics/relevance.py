@@ -17,7 +17,7 @@ from airjudge.samples import MetricInput
 
 _LONGEST_PIECE = 8000  # characters, so that no provider is sent more than it can hold
 _OPENING = 160
-_USUAL_WORDS, _MOST_WORDS = 50, 300
+_FEW_WORDS, _MANY_WORDS = 20, 200
 
 
 class AnswerRelevance:
@@ -36,8 +36,8 @@ class AnswerRelevance:
         short = is_short(input.answer)
         texts = _in_pieces(f"The answer is {input.answer.strip()}" if short else input.answer)
         # Judges favour long answers, relevant or not.
-        words = min(len(WORD.findall(input.answer)), _MOST_WORDS)
-        cues = (("short", short), ("log_words", math.log(max(words, 1) / _USUAL_WORDS)))
+        words = min(max(len(WORD.findall(input.answer)), _FEW_WORDS), _MANY_WORDS)
+        cues = (("log_words", math.log(words / _FEW_WORDS)),)
         checks = [Check(self.kind, input.question, text, (), cues) for text in texts]
         score = max(await ask(provider, checks))
         reasoning = f"The answer addresses the question with probability {score:.2f}."

@@ -14,7 +14,7 @@ _FUNCTION_WORDS = frozenset(
     here hers him his how however i if in into is it its itself just ll m may me might more most my
     no nor not of on once one or other our ours out own re s same she should so some such t than
     that the their theirs them then there these they this those through to too until up us ve very
-    was we were what when where whether which while who whom whose why will with would you your
+    was we were what when where whether which while who whom whose why will with would yes you your
     """)
 )
 _NUMBER_WORDS = {

@@ -154,7 +154,11 @@ class LlamaCppProvider:
     @property
     def _prompts(self) -> str:
         chat = (wording.CHAT, wording.CHAT_AFTER_PASSAGES, wording.CHAT_PASSAGE)
-        return _digest(chat if self.batches_checks() else (wording.T5, wording.T5_DOUBTS))[:12]
+        return _digest(
+            chat
+            if self.batches_checks()
+            else (wording.T5, wording.T5_DOUBTS, wording.T5_LONGEST_REPLY)
+        )[:12]
 
     @property
     def _identity(self) -> str:

@@ -48,7 +48,7 @@ class T5Judge:
             self._require_readable(check.subject)
             self._require_readable(check.text)
         return [
-            in_pieces(c, wording.T5[c.kind], self._engine.window, self._tokenize, self._judge)
+            in_pieces(c, wording.t5(c), self._engine.window, self._tokenize, self._judge)
             for c in checks
         ]
 

@@ -4,16 +4,17 @@ import json
 
 from airjudge.checks import Check, CheckKind
 
-_T5_RELEVANCE = (
-    "Question: {subject}\n\nPassage: {text}\n\nIs the passage relevant to the question? yes or no"
-)
 T5: dict[CheckKind, str] = {
     "support": "Premise: {text}\n\nHypothesis: {subject}\n\n"
     "Does the premise entail the hypothesis?",
-    "passage": _T5_RELEVANCE,
-    "answer": _T5_RELEVANCE,
+    "passage": "Question: {subject}\n\nPassage: {text}\n\n"
+    "Is the passage relevant to the question? yes or no",
+    "answer": "Customer: {subject}\n\nAgent: {text}\n\n"
+    "Does the agent answer the customer's question? yes or no",
     "criterion": "{text}\n\n{subject} yes or no",
 }
+T5_LONGEST_REPLY = 300
+"""Characters. A longer answer is judged better as a passage than as a turn in a dialogue."""
 T5_DOUBTS = ("It", "it")
 """flan-t5 answers "it is not possible to tell" when the text is silent on a claim."""
 
@@ -36,6 +37,11 @@ _TASKS = {
     "criterion": ("question", "What is the answer to the question, about the text?"),
 }
 _MOST_CONTEXT = 24_000  # characters; over it, the selected evidence stands in for the contexts
+
+
+def t5(check: Check) -> str:
+    long_answer = check.kind == "answer" and len(check.text) > T5_LONGEST_REPLY
+    return T5["passage" if long_answer else check.kind]
 
 
 def plain_prompt(check: Check) -> str:
