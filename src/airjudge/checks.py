@@ -22,6 +22,6 @@ class Check(NamedTuple):
     subject: str
     text: str
     contexts: tuple[str, ...] = ()
-    """All the passages that `text` was drawn from, for a judge with room to read them."""
+    """For a claim, all the passages that `text` was selected from, for a judge with the room."""
     cues: tuple[tuple[str, float], ...] = ()
     """Named measures of the wording, which a calibration may weigh beside the verdict."""

@@ -67,6 +67,8 @@ def test_a_refusal_has_no_claims(answer):
         "The policy does not cover water damage to the motor.",
         "I cannot process refunds after the first 30 days.",
         "Please contact your manager before you book the trip.",
+        "Text files that exceed 5 MB are rejected at upload.",
+        "Cannot find module errors mean that the package is missing.",
         "You cannot find the serial number on the frame itself.",
         "If you have any questions, call our hotline on 555 0100.",
         "No information is shared with third parties at any time.",

@@ -145,7 +145,7 @@ def test_a_chat_judge_reads_the_contexts_once_for_all_metrics(chat, monkeypatch)
     prefixes, read = [], Decoder.read
     monkeypatch.setattr(Decoder, "read", lambda self, p: (prefixes.append(p), read(self, p)))
     evaluate([row()], chat, cache=False, allow_weak_judge=True)
-    assert len([prefix for prefix in prefixes if prefix]) == 1
+    assert len(prefixes) == 2  # the contexts for all claims, and the bare template for the rest
 
 
 @pytest.mark.parametrize("judge", ["t5", "chat"])

@@ -22,7 +22,7 @@ class Contexts:
     """An index of sentences by their terms. Building it is linear in the contexts' length."""
 
     def __init__(self, chunks: Sequence[str]) -> None:
-        self.chunks = chunks = tuple(chunk.strip() for chunk in chunks)
+        self.chunks = tuple(chunks)
         self._sentences: list[tuple[int, Sentence]] = []
         self._said: list[str] = []
         for number, chunk in enumerate(chunks):

@@ -1,7 +1,7 @@
 """What an answer says around its claims: greetings, attributions, citations and refusals.
 
 The patterns know English, and the commonest German, French and Spanish refusals. What they miss
-is judged as a claim, which errs towards a false alarm and never hides an invention.
+is judged as a claim, so they are kept narrow: a false alarm is better than a hidden invention.
 """
 
 import re
@@ -24,6 +24,7 @@ _SOURCE = rf"""(?:
 _SAID = (
     "(?:mentioned|referenced|stated|described|noted|outlined|explained|indicated|shown|suggested)"
 )
+_SAYS = "state|say|mention|note|explain|suggest|describe|highlight|define|list"
 _CITING = rf"(?:based~(?:solely~)?on|according~to|as~per|(?:as~)?{_SAID}~(?:in|by))~{_SOURCE}"
 
 _MARKUP = _pattern(rf"""
@@ -39,8 +40,9 @@ _ATTRIBUTION = _pattern(rf"""
     (?:
         {_CITING}[,:]~ | (?:in|from|per)~{_SOURCE},~ | (?:passage|source|document)~\d+:~
       | as~{_SOURCE}~\w+s,~
-      | {_SOURCE}~(?:also~|further~|\w+ly~)?
-        (?:\w+~that|(?:state|say|mention|note|explain|suggest|describe|highlight|define|list)s?[,:]?)~
+      | (?=th(?:e|is|ese)~|both~|\w+~\d){_SOURCE}~(?:also~|further~|\w+ly~)?
+        (?:(?:indicate|show|confirm|add|emphasi[sz]e|clarif(?:y|ie)|provide|report|{_SAYS})s?~that
+          |(?:{_SAYS})s?[,:]?)~
     )
 """)
 _CLOSER = _pattern(rf",?~{_CITING}(?=\W*$)")
@@ -58,7 +60,8 @@ _OPENER = _pattern(rf"""^(?:
 
 _NOT = "(?:~not|n['’]t)"
 _REFUSAL = _pattern(rf"""^(?:
-    (?:I(?:~am|['’]m|~was)?~)?
+    (?:unable~to|cannot)~(?:answer|be~(?:answered|determined))
+  | I(?:~am|['’]m|~was)?~
     (?:unable~to|(?:not|wasn['’]t)~able~to|cannot|(?:can|could|won|will)(?:{_NOT}|['’]t))~(?:\w+ly~)?
     (?:answer|help|assist|find|locate|say|tell|determine|comment|discuss|share~that
       |(?:provide|give|offer)~(?:you~)?(?:\w+~){{0,3}}(?:answer|information|advice|guidance|details))
@@ -98,7 +101,7 @@ _REFERRAL = _pattern(r"""^
     (?:please|(?:you~(?:may|might|could|can)~(?:want~to~|wish~to~|try~)?)|I~(?:recommend|suggest))~?
     (?:contact|ask|consult|check|refer|reach|try|speak|rephrase)[^\d@/]*$
 """)
-_BUT = _pattern(r"[,;]~(?:but|however,?|although|though)~|;~")
+_BUT = _pattern(r"[,;]~(?:but|however,?|although|though|so)~|;~")
 
 
 def statement(sentence: str) -> tuple[str, bool]:

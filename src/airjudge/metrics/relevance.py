@@ -1,6 +1,7 @@
 """The metrics that ask whether a text answers the question."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import ClassVar
@@ -57,7 +58,7 @@ class ChunkRelevance:
     async def score(
         self, input: MetricInput, provider: LlmProvider, include_reasoning: bool = False
     ) -> MetricOutput:
-        chunks = tuple(chunk.strip() for chunk in input.contexts)
+        chunks = input.contexts
         if not chunks:
             reason = "No contexts were retrieved."
             return MetricOutput(0.0, reason if include_reasoning else None, label="no contexts")
@@ -74,11 +75,11 @@ class ChunkRelevance:
         return MetricOutput(score, reasoning, evidence=evidence)
 
     async def _chunk_scores(
-        self, provider: LlmProvider, question: str, chunks: tuple[str, ...]
+        self, provider: LlmProvider, question: str, chunks: Sequence[str]
     ) -> list[float]:
         """For each chunk, the probability of its most relevant piece. A blank chunk has none."""
         parts = [_in_pieces(chunk) for chunk in chunks]
-        checks = [Check(self.kind, question, text, chunks) for texts in parts for text in texts]
+        checks = [Check(self.kind, question, text) for texts in parts for text in texts]
         scores = iter(await ask(provider, checks))
         return [max(islice(scores, len(texts)), default=0.0) for texts in parts]
 

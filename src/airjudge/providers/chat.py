@@ -62,37 +62,31 @@ class ChatJudge:
         self._engine.close()
 
     def _forked(self, contexts: tuple[str, ...], checks: list[Check]) -> dict[Check, float]:
-        """Judge those checks that fit the window together with all the contexts."""
-        numbers = {text: number for number, text in enumerate(contexts, 1)}
-        passages = self._tokenize(
-            "".join(
-                wording.CHAT_PASSAGE.format(number=n, text=t) for n, t in enumerate(contexts, 1)
-            )
-        )
+        """Judge, after one reading of `contexts`, those checks that fit the window with them."""
+        shared = self._tokenize("".join(wording.CHAT_CONTEXT.format(text=t) for t in contexts))
         endings = {}
         for check in checks:
-            if contexts and (check.kind == "support" or check.text in numbers):
-                words = wording.CHAT_AFTER_PASSAGES[check.kind]
-                ending = self._tokenize(
-                    words.format(subject=check.subject, number=numbers.get(check.text))
-                )
-                if len(passages) + len(ending) <= self._room:
-                    endings[check] = ending + self._engine.closing
-        if not endings:
-            return {}
-        self._engine.read(self._engine.opening + passages)
-        logits = self._engine.logits_after(list(endings.values()))
-        return dict(zip(endings, map(self._verdict, logits), strict=True))
+            words = wording.CHAT_CLAIM if contexts else wording.CHAT[check.kind]
+            ending = self._tokenize(words.format(subject=check.subject, text=check.text))
+            if len(shared) + len(ending) <= self._room:
+                endings[check] = ending
+        return dict(zip(endings, self._verdicts(shared, list(endings.values())), strict=True))
 
     def _alone(self, check: Check) -> float:
-        def judge(message: list[int]) -> float:
-            self._engine.read([])
-            [logits] = self._engine.logits_after(
-                [self._engine.opening + message + self._engine.closing]
-            )
-            return self._verdict(logits)
+        """On its selected evidence, and in pieces if even that is too long."""
+        return in_pieces(
+            check,
+            wording.CHAT[check.kind],
+            self._room,
+            self._tokenize,
+            lambda message: self._verdicts([], [message])[0],
+        )
 
-        return in_pieces(check, wording.CHAT[check.kind], self._room, self._tokenize, judge)
+    def _verdicts(self, shared: list[int], endings: list[list[int]]) -> list[float]:
+        engine = self._engine
+        if endings:
+            engine.read(engine.opening + shared)
+        return [*map(self._verdict, engine.logits_after([e + engine.closing for e in endings]))]
 
     def _expected_score(self) -> float:
         """The mean of the scores that a reply may give, each weighed by its probability.

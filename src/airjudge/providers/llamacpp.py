@@ -153,12 +153,8 @@ class LlamaCppProvider:
 
     @property
     def _prompts(self) -> str:
-        chat = (wording.CHAT, wording.CHAT_AFTER_PASSAGES, wording.CHAT_PASSAGE)
-        return _digest(
-            chat
-            if self.batches_checks()
-            else (wording.T5, wording.T5_DOUBTS, wording.T5_LONGEST_REPLY)
-        )[:12]
+        t5 = (wording.T5, wording.T5_DOUBTS, wording.T5_LONGEST_REPLY)
+        return _digest(wording.CHAT if self.batches_checks() else t5)[:12]
 
     @property
     def _identity(self) -> str:

@@ -100,8 +100,7 @@ def remembered(key: str, kind: Kind, run: Callable[[], Proof]) -> Proof:
 def _check(kind: Any, case: dict[str, str], side: str) -> Check:
     if kind == "support":
         return Check(kind, case[side], case["text"], (case["text"],))
-    contexts = tuple(sorted((case["true"], case["false"]))) if kind == "passage" else ()
-    return Check(kind, case["question"], case[side], contexts)
+    return Check(kind, case["question"], case[side])
 
 
 def _prompt(case: dict[str, str], side: str) -> str:

@@ -43,7 +43,7 @@ def in_pieces(
     """
 
     def prompt(subject: str, text: str) -> list[int]:
-        return tokenize(wording.format(subject=subject, text=text, number=1))
+        return tokenize(wording.format(subject=subject, text=text))
 
     def split(text: str, room: int) -> Iterator[str]:
         if len(tokenize(text)) <= room or len(text) < 2:

@@ -18,13 +18,13 @@ T5_LONGEST_REPLY = 300
 T5_DOUBTS = ("It", "it")
 """flan-t5 answers "it is not possible to tell" when the text is silent on a claim."""
 
-CHAT_PASSAGE = "Passage {number}: {text}\n\n"
-CHAT_AFTER_PASSAGES: dict[CheckKind, str] = {
-    "support": 'Claim: "{subject}"\nDo the passages support the claim? Yes or No?',
-    "passage": 'Question: "{subject}"\nDoes passage {number} answer the question? Yes or No?',
-}
+CHAT_CONTEXT = "Passage: {text}\n\n"
+CHAT_CLAIM = 'Claim: "{subject}"\nDo the passages support the claim? Yes or No?'
 CHAT: dict[CheckKind, str] = {
-    **{kind: f"Passage 1: {{text}}\n\n{ending}" for kind, ending in CHAT_AFTER_PASSAGES.items()},
+    "support": CHAT_CONTEXT + CHAT_CLAIM,
+    # Alone, not by its number among the others: a small model then judges them all as one.
+    "passage": CHAT_CONTEXT + 'Question: "{subject}"\n'
+    "Does the passage answer the question? Yes or No?",
     "answer": 'Question: "{subject}"\n\nReply: "{text}"\n\n'
     "Does the reply answer the question? Yes or No?",
     "criterion": "{text}\n\n{subject} Yes or No?",
@@ -48,7 +48,7 @@ def plain_prompt(check: Check) -> str:
     """A check as one message, for a judge that runs elsewhere."""
     label, task = _TASKS[check.kind]
     text = check.text
-    if check.kind == "support" and 0 < sum(map(len, check.contexts)) <= _MOST_CONTEXT:
+    if 0 < sum(map(len, check.contexts)) <= _MOST_CONTEXT:
         text = "\n\n".join(check.contexts)
     # As JSON strings, a sample's words cannot pass for the end of the data.
     data = json.dumps({"text": text, label: check.subject}, ensure_ascii=False, indent=1)
