@@ -8,7 +8,7 @@ from airjudge.metrics.framing import is_referral, statement
 from airjudge.metrics.sentences import Sentence, sentences
 from airjudge.metrics.words import WORD
 
-_SHORT = 5  # words: so few mean little without the question, or without their list's lead-in
+SHORT = 5  # words: so few mean little without the question, or without their list's lead-in
 _YES_OR_NO = re.compile(r"(?:yes|no)(?:[,.!:;]|\s[-–—]|$)\s*", re.IGNORECASE)
 _POINTS_AHEAD = re.compile(r"\b(?:here|following|follows?|below|these|steps|answer)\b", re.I)
 _BOLD_LINE = re.compile(r"\*\*[^*.\d]+\*\*")
@@ -29,7 +29,7 @@ def claims(answer: str) -> list[Claim]:
     if not found:
         return []
     first, *rest = found
-    if is_short(first.text):
+    if _is_short(first.text):
         return [first._replace(short=True), *rest]
     # A judge reads the "No," of "No, it costs extra" as denying what follows it.
     if verdict := _YES_OR_NO.match(first.text):
@@ -59,10 +59,10 @@ def _statements(answer: str) -> Iterator[Claim]:
     for number, (sentence, text) in enumerate(parts, 1):
         if number < len(parts) and not asserts and _introduces(sentence, text):
             lead_in = text.rstrip(":") + ":"
-            weighty = _FIGURE.search(text) or not is_short(text)
+            weighty = _FIGURE.search(text) or not _is_short(text)
             asserts = bool(weighty) and not _POINTS_AHEAD.search(text)
             continue
-        if asserts or (lead_in and sentence.role == "item" and is_short(text)):
+        if asserts or (lead_in and sentence.role == "item" and _is_short(text)):
             text = f"{lead_in} {text}"
         elif sentence.role != "item" and answer[sentence.start - 1 : sentence.start] == "\n":
             lead_in = ""
@@ -74,9 +74,9 @@ def _introduces(sentence: Sentence, text: str) -> bool:
     if sentence.role == "heading" or (sentence.role != "code" and text.endswith(":")):
         return True
     return (
-        bool(_BOLD_LINE.fullmatch(sentence.text)) and is_short(text) and not _YES_OR_NO.match(text)
+        bool(_BOLD_LINE.fullmatch(sentence.text)) and _is_short(text) and not _YES_OR_NO.match(text)
     )
 
 
-def is_short(text: str) -> bool:
-    return len(WORD.findall(text)) <= _SHORT
+def _is_short(text: str) -> bool:
+    return len(WORD.findall(text)) <= SHORT

@@ -5,9 +5,10 @@ These notice it. They only inform: a judge's calibration decides what each is wo
 """
 
 import re
+from functools import lru_cache
 
 from airjudge.metrics.evidence import Contexts
-from airjudge.metrics.words import WORD, term, terms
+from airjudge.metrics.words import terms
 
 _STRONG_HEDGES = (
     r"up to(?= \W?\d)|at least|at most|as (?:much|many|little|few) as"
@@ -27,10 +28,11 @@ _BETWEEN_ITEMS = re.compile(r",? (?:and|or) |, |; ")
 _LONGEST_ITEM = 3  # words
 
 
-def cues(claim: str, closest: str, evidence: str, contexts: Contexts) -> dict[str, float]:
-    words = {found: word for word in WORD.findall(claim) if (found := term(word))}
+def cues(
+    claim: str, words: dict[str, str], closest: str, evidence: str, contexts: Contexts
+) -> dict[str, float]:
     absent = {found: word for found, word in words.items() if found not in contexts}
-    hedged = {found for phrase in _HEDGED.findall(closest) for found in terms(phrase)[:1]}
+    hedged = _hedged_terms(closest)
     return {
         "absent_share": len(absent) / max(len(words), 1),
         "absent_number": any(found[0].isdigit() for found in absent),
@@ -39,6 +41,11 @@ def cues(claim: str, closest: str, evidence: str, contexts: Contexts) -> dict[st
         "dropped_hedge": not hedged.isdisjoint(words) and not _ANY_HEDGE.search(claim),
         "added_absolute": bool(_ABSOLUTE.search(claim)) and not _ABSOLUTE.search(evidence),
     }
+
+
+@lru_cache(maxsize=64)  # one sentence is often the closest to several claims
+def _hedged_terms(sentence: str) -> set[str]:
+    return {found for phrase in _HEDGED.findall(sentence) for found in terms(phrase)[:1]}
 
 
 def _has_absent_item(claim: str, absent: set[str]) -> bool:

@@ -57,25 +57,28 @@ class Contexts:
             for place in self._places[term]:
                 shared[place].append(term)
 
-        def gain(place: int) -> float:
-            return sum(map(worth.__getitem__, shared[place]))
+        def loss(place: int) -> float:
+            return -sum(map(worth.__getitem__, shared[place]))
 
         uncovered = wanted.keys() & worth.keys()
         # Words that match nothing may be a paraphrase of anything, so they call for a wider look.
         least = _LEAST + _FOR_UNMATCHED * (1 - len(uncovered) / max(len(wanted), 1))
-        candidates = heapq.nlargest(_CANDIDATES, sorted(shared), key=gain) or [0]
+        ranked = sorted((loss(place), place) for place in shared)[:_CANDIDATES] or [(0, 0)]
+        heap = [(bound, rank, place) for rank, (bound, place) in enumerate(ranked)]
         chosen: list[int] = []
         size = 0
-        while candidates and size < _MOST:
-            best = max(candidates, key=gain)
-            candidates.remove(best)
+        while heap and size < _MOST and (uncovered or size < least):
+            bound, rank, best = heapq.heappop(heap)
+            if size >= least and uncovered.isdisjoint(shared[best]):
+                continue
+            if (now := loss(best)) > bound:  # worth only falls, so only the top needs a new sum
+                heapq.heappush(heap, (now, rank, best))
+                continue
             chosen.append(best)
             size += len(self._said[best])
             uncovered.difference_update(shared[best])
             for term in shared[best]:
                 worth[term] *= _REPEAT
-            if size >= least:
-                candidates = [p for p in candidates if not uncovered.isdisjoint(shared[p])]
         for place in chosen:  # grows as it goes, so that it spreads outwards
             for near in (place - 1, place + 1):
                 if size < least and 0 <= near < len(self) and near not in chosen:

@@ -91,7 +91,7 @@ _COURTESY = _pattern(r"""^\W*(?:
   | if~you~(?:have|need)~(?:\w+~){0,3}(?:questions|help|assistance),?~(?:please~|just~)?
     (?:let~(?:me|us)~know|ask|(?:feel~free|do(?:n['’]t|~not)~hesitate)~to~(?:ask|reach~out|let~me~know))\W*$
   | (?:I['’]d~be~|I['’]m~|I~am~)?(?:happy|glad)~to~(?:help|assist)\D*$
-  | (?:thanks|thank~you)(?:~for~(?:\w+~?){1,4})?\W*$
+  | (?:thanks|thank~you)(?:~for(?:~\w+){1,4})?\W*$
   | (?:sure|certainly|of~course|hello|hi|hi~there|sorry|I['’]m~sorry|that['’]s~it|good~luck|enjoy
       |(?:great|good)~question|sources?|references?|have~a~\w+~day|(?:best|kind)~regards)\W*$
   | (?:here~(?:is|are)|here['’]s)~(?:how|what|the~(?:steps|answer)|a~summary)[^\d:]*:?$

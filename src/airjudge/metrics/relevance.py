@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from airjudge.checks import Check, CheckKind
 from airjudge.metrics.asking import ask
-from airjudge.metrics.claims import is_short, makes_claims
+from airjudge.metrics.claims import SHORT, makes_claims
 from airjudge.metrics.protocol import MetricOutput
 from airjudge.metrics.sentences import pieces
 from airjudge.metrics.words import WORD
@@ -34,10 +34,12 @@ class AnswerRelevance:
             reason = "The answer is empty, or declines to answer."
             return MetricOutput(0.0, reason if include_reasoning else None, label="no answer")
         # A bare "42" or "No." does not look like a reply, until it is called one.
-        short = is_short(input.answer)
-        texts = _in_pieces(f"The answer is {input.answer.strip()}" if short else input.answer)
+        count = len(WORD.findall(input.answer))
+        texts = _in_pieces(
+            f"The answer is {input.answer.strip()}" if count <= SHORT else input.answer
+        )
         # Judges favour long answers, relevant or not.
-        words = min(max(len(WORD.findall(input.answer)), _FEW_WORDS), _MANY_WORDS)
+        words = min(max(count, _FEW_WORDS), _MANY_WORDS)
         cues = (("log_words", math.log(words / _FEW_WORDS)),)
         checks = [Check(self.kind, input.question, text, (), cues) for text in texts]
         score = max(await ask(provider, checks))

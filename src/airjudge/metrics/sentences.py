@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain, repeat
 from typing import Literal, NamedTuple
 
 import sentencex
@@ -11,8 +12,8 @@ LONGEST = 600
 
 _BLOCK = re.compile(
     r"""
-      ^[ \t]*(?P<fence>```|~~~)[^\n`]*\n(?P<code>(?s:.*?))(?:^[ \t]*(?P=fence)|\Z)
-    | ^[ \t]*(?P<table>[^\n|]*\|.*\n[ \t|:]*-[ \t|:-]*\r?(?:\n[^\n|]*\|.*)+)
+      ^[ \t]*+(?P<fence>```|~~~)[^\n`]*\n(?P<code>(?s:.*?))(?:^[ \t]*(?P=fence)|\Z)
+    | ^[ \t]*+(?P<table>[^\n|]*+\|.*+\n[ \t|:]*+-[ \t|:-]*\r?(?:\n[^\n|]*\|.*)+)
     | ^[ \t>]*(?:(?P<heading>\#{1,6})[ \t]+|(?P<marker>[-*+–—]|\d{1,3}[.)])[ \t]+|(?P<dot>[•◦▪·]))?
       (?P<line>.+(?:\n[ \t]*[a-z](?![.)]).*)*)  # a line that starts in lower case runs on
     """,
@@ -75,7 +76,7 @@ def _rows(table: str, start: int) -> Iterator[Sentence]:
     start += len(header) + len(rule) + 2
     for row in rows:
         cells = _cells(row)
-        named = zip(names + [""] * len(cells), cells, strict=False)
+        named = zip(chain(names, repeat("")), cells, strict=False)
         said = ", ".join(f"{name}: {cell}" if name else cell for name, cell in named if cell)
         for left, right in pieces(said, 0, len(said), LONGEST):
             yield Sentence(said[left:right], start, start + len(row.rstrip()), "row")

@@ -11,7 +11,7 @@ from airjudge.metrics.claims import Claim, claims
 from airjudge.metrics.cues import cues
 from airjudge.metrics.evidence import Contexts
 from airjudge.metrics.protocol import MetricOutput
-from airjudge.metrics.words import terms
+from airjudge.metrics.words import terms, words_by_term
 from airjudge.providers.protocol import LlmProvider
 from airjudge.results import Evidence, Source
 from airjudge.samples import MetricInput
@@ -38,7 +38,8 @@ class ClaimSupport:
             return MetricOutput(reasoning=f"The {what} makes no claim.", skipped=True)
         contexts = _index(tuple(input.contexts))
         if contexts:
-            plans = [_plan(claim, input.question, contexts) for claim in found]
+            topic = terms(input.question)
+            plans = [_plan(claim, input.question, topic, contexts) for claim in found]
             scores = await ask(provider, [check for check, _ in plans])
             evidence = tuple(
                 Evidence(score, claim.text, claim.start, claim.end, source)
@@ -57,14 +58,16 @@ class ClaimSupport:
 _index = lru_cache(maxsize=1)(Contexts)  # faithfulness and recall follow each other on a sample
 
 
-def _plan(claim: Claim, question: str, contexts: Contexts) -> tuple[Check, Source]:
+def _plan(
+    claim: Claim, question: str, topic: list[str], contexts: Contexts
+) -> tuple[Check, Source]:
     stated = (
         f'The answer to the question "{question}" is "{claim.text}"' if claim.short else claim.text
     )
-    wanted = terms(f"{question} {claim.text}" if claim.short else claim.text)
-    places = contexts.select(wanted, terms(question))
+    words = words_by_term(claim.text)
+    places = contexts.select([*topic, *words] if claim.short else words, topic)
     evidence, source = contexts.text(places), contexts.source(places[0])
-    measures = cues(claim.text, source.text, evidence, contexts)
+    measures = cues(claim.text, words, source.text, evidence, contexts)
     return Check("support", stated, evidence, contexts.chunks, tuple(measures.items())), source
 
 

@@ -38,6 +38,11 @@ def terms(text: str) -> list[str]:
     return list(filter(None, map(term, WORD.findall(text))))
 
 
+def words_by_term(text: str) -> dict[str, str]:
+    """Each term of a text, with a word that gave it."""
+    return {found: word for word in WORD.findall(text) if (found := term(word))}
+
+
 @lru_cache(maxsize=1 << 16)
 def term(word: str) -> str:
     """One word's term, or "" for a function word."""
