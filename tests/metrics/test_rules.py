@@ -96,7 +96,9 @@ def test_a_criterion_sees_only_the_fields_that_it_names(criterion, seen):
 
 def test_criteria_load_from_a_file_saved_on_windows(tmp_path):
     path = tmp_path / "c.toml"
-    path.write_bytes('\ufeff[poli]\r\nquestion = "Très poli?"\r\nfields = ["answer"]\r\n'.encode())
+    path.write_bytes(
+        '\ufeff[poli]\r\nquestion = "Très\xa0poli?"\r\nfields = ["answer"]\r\n'.encode()
+    )
     [criterion] = load_criteria(path)
     assert (criterion.name, criterion.question) == ("poli", "Très poli?")
 

@@ -40,6 +40,7 @@ class Criterion:
     def __init__(self, name: str, question: str, fields: Sequence[str] | None = None) -> None:
         if not isinstance(question, str) or not question.strip():
             raise InputError(f"The criterion {name!r} needs a yes/no question.")
+        question = " ".join(question.split())  # pasted text brings no-break spaces
         if fields is None:
             asked = question.casefold()
             named = [field for field, words in _WORDS.items() if any(w in asked for w in words)]
