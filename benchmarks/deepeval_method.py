@@ -1,6 +1,6 @@
 """DeepEval's five RAG metrics. speed.py runs this in DeepEval's own environment.
 
-It is set up for speed: no written reasons, and replies held to its schemas by the server.
+It is set up for speed: no written reasons, and replies held to its schemas and to 512 tokens.
 """
 
 import json
@@ -27,12 +27,13 @@ class Server(DeepEvalBaseLLM):
         return OpenAI(base_url=f"http://127.0.0.1:{sys.argv[1]}/v1", api_key="-", max_retries=0)
 
     def generate(self, prompt: str, schema: Any = None) -> Any:
-        shape = {"type": "json_schema", "json_schema": {"schema": schema.model_json_schema()}}
+        shape = {"type": "json_object", "schema": schema.model_json_schema()}
         reply = self.model.chat.completions.create(
             model="judge",
             messages=[{"role": "user", "content": prompt}],
             response_format=shape,
             temperature=0,
+            max_tokens=512,
         )
         return schema.model_validate_json(reply.choices[0].message.content)
 
@@ -62,6 +63,7 @@ def main() -> None:
                     f"DeepEval's {metric.__name__} failed: {type(error).__name__}", file=sys.stderr
                 )
         seconds.append(time.perf_counter() - started)
+        print(f"DeepEval took {seconds[-1]:.1f} s", file=sys.stderr)
     print(json.dumps(seconds))
 
 

@@ -10,6 +10,7 @@ import json
 import os
 import socket
 import subprocess
+import sys
 import time
 import urllib.request
 from dataclasses import asdict, replace
@@ -61,12 +62,18 @@ def time_plain(rows: list[Sample]) -> list[float]:
 def time_deepeval(python: str, rows: list[Sample]) -> list[float]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    options = f"--host 127.0.0.1 --port {port} -c 8192 -np 1 -fa on -n 1024 -t {usable_cores()}"
-    command = ["llama-server", "-m", str(locate(CHAT).path), *options.split()]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as server:
+    options = (
+        f"--host 127.0.0.1 --port {port} --n_ctx 8192 --flash_attn true --logits_all false "
+        f"--n_threads {usable_cores()} --n_threads_batch {usable_cores()}"
+    )
+    # llama-cpp-python's server, so that every method runs on the very same build of llama.cpp.
+    command = [sys.executable, "-m", "llama_cpp.server", "--model", str(locate(CHAT).path)]
+    with subprocess.Popen(
+        [*command, *options.split()], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as server:
         try:
             while not healthy(port):
-                assert server.poll() is None, "llama-server did not start"
+                assert server.poll() is None, "pip install 'llama-cpp-python[server]'"
                 time.sleep(0.5)
             output = subprocess.check_output(
                 [python, Path(__file__).with_name("deepeval_method.py"), str(port)],
@@ -80,7 +87,7 @@ def time_deepeval(python: str, rows: list[Sample]) -> list[float]:
 
 def healthy(port: int) -> bool:
     try:
-        urllib.request.urlopen(f"http://127.0.0.1:{port}/health").close()
+        urllib.request.urlopen(f"http://127.0.0.1:{port}/v1/models").close()
     except OSError:
         return False
     return True
@@ -97,6 +104,7 @@ def main() -> None:
     rows = choose(arguments.dataset, arguments.rows)
     ours = {f"airjudge, {model}": time_airjudge(model, rows) for model in arguments.judges}
     peers = {"plain method": time_plain(rows)}
+    print("Seconds by row:", json.dumps(ours | peers), file=sys.stderr)
     if arguments.deepeval_python:
         few = rows[: arguments.deepeval_rows]
         peers["DeepEval"] = time_deepeval(arguments.deepeval_python, few)
