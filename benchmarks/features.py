@@ -9,12 +9,12 @@ airjudge's own work.
 import argparse
 import json
 import os
-import random
 import resource
 import subprocess
 import sys
 import tempfile
 import time
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
@@ -27,7 +27,6 @@ from airjudge.checks import Check
 from airjudge.metrics.builtin import BUILT_IN
 from airjudge.models.catalogue import default_judge
 from airjudge.models.store import locate
-from airjudge.providers.t5 import T5Judge
 
 ENDINGS = {
     "csv": "csv",
@@ -79,13 +78,18 @@ def varied(samples: list[airjudge.Sample], count: int) -> Iterator[dict[str, Any
         }
 
 
-def fake_log_odds(_: T5Judge, checks: Sequence[Check]) -> list[float]:
-    return [random.Random(check.subject).gauss(3, 3) for check in checks]
+class FakeJudge:
+    def log_odds(self, checks: Sequence[Check]) -> list[float]:
+        return [zlib.crc32(check.subject.encode()) % 100 / 10 - 3 for check in checks]
+
+
+def take_the_model_out() -> None:
+    airjudge.LlamaCppProvider._loaded = lambda _: FakeJudge()
 
 
 def fill_cache(count: int) -> None:
-    """The real provider, cache and metrics, with the model's arithmetic taken out."""
-    T5Judge.log_odds = fake_log_odds
+    """The real provider, cache and metrics, with no model."""
+    take_the_model_out()
     timed(f"evaluate, fake judge, {count} rows", airjudge.evaluate, f"{count}.jsonl")
     print(f"  peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3:.0f} MB")
 
@@ -144,7 +148,7 @@ def readers(samples: list[airjudge.Sample], counts: list[int]) -> None:
 
 
 def reports(samples: list[airjudge.Sample], counts: list[int]) -> None:
-    T5Judge.log_odds = fake_log_odds
+    take_the_model_out()
     judged = airjudge.evaluate(varied(samples, 500), cache=False)
     for count in counts:
         rows = [replace(judged.samples[n % 500], id=str(n)) for n in range(count)]

@@ -15,7 +15,7 @@ _CANDIDATES = 24
 _LABEL = re.compile(r"\w[^:.,]{0,30}: ")
 _REPEAT = 0.3  # what a term is still worth each time that it has been covered
 _TOPIC = 0.2  # what a term of the question is worth beside one of the claim
-_AROUND = 80  # characters shown on each side of a source
+_AROUND = 40  # characters shown on each side of a source
 
 
 class Contexts:
@@ -25,6 +25,7 @@ class Contexts:
         self.chunks = tuple(chunks)
         self._sentences: list[tuple[int, Sentence]] = []
         self._said: list[str] = []
+        self._sources: dict[int, Source] = {}
         for number, chunk in enumerate(chunks):
             found = list(sentences(chunk))
             self._sentences += [(number, sentence) for sentence in found]
@@ -91,10 +92,13 @@ class Contexts:
         return " ".join(self._said[place] for place in sorted(places))
 
     def source(self, place: int) -> Source:
-        number, sentence = self._sentences[place]
-        chunk, start, end = self.chunks[number], sentence.start, sentence.end
-        before, after = chunk[max(0, start - _AROUND) : start], chunk[end : end + _AROUND]
-        return Source(number + 1, sentence.text, before, after)
+        """One object for each place, since a run keeps every sample's sources in memory."""
+        if place not in self._sources:
+            number, sentence = self._sentences[place]
+            chunk, start, end = self.chunks[number], sentence.start, sentence.end
+            before, after = chunk[max(0, start - _AROUND) : start], chunk[end : end + _AROUND]
+            self._sources[place] = Source(number + 1, sentence.text, before, after)
+        return self._sources[place]
 
 
 def _with_labels(chunk: str, found: Iterable[Sentence]) -> Iterator[str]:

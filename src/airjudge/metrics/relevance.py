@@ -17,7 +17,7 @@ from airjudge.results import Evidence, Source
 from airjudge.samples import MetricInput
 
 _LONGEST_PIECE = 8000  # characters, so that no provider is sent more than it can hold
-_OPENING = 160
+_OPENING = 100
 _FEW_WORDS, _MANY_WORDS = 20, 200
 
 
@@ -91,4 +91,4 @@ def _in_pieces(text: str) -> list[str]:
 
 
 def _opening(chunk: str) -> str:
-    return chunk if len(chunk) <= _OPENING else chunk[:_OPENING] + "…"
+    return chunk if len(chunk) <= _OPENING else chunk[:_OPENING] + "..."
