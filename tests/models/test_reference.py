@@ -67,9 +67,10 @@ def test_token_ids(name, request):
 
 def test_flan_t5_verdicts(flan_t5_base):
     expected = REFERENCE["flan-t5-base"]
-    with closing(EncoderDecoder(Model(flan_t5_base, SETTINGS))) as engine:
+    model = Model(flan_t5_base, SETTINGS)
+    with closing(EncoderDecoder(model)) as engine:
         for verdict in expected["verdicts"]:
-            logits = engine.first_logits(engine.model.tokenize(verdict["prompt"]))
+            logits = engine.first_logits(model.tokenize(verdict["prompt"]))
             yes, no = (np.logaddexp.reduce(logits[expected[word]]) for word in ("yes", "no"))
             # Unquantized, the difference is 0.001; Q6_K moves these by up to 0.7.
             assert yes - no == pytest.approx(verdict["log_odds"], abs=1.0)
