@@ -9,7 +9,7 @@ from airjudge.cli.main import main
 
 
 def sections(command: click.Command, name: str, parent: click.Context | None) -> Iterator[str]:
-    context = click.Context(command, parent, name, terminal_width=96, max_content_width=96)
+    context = click.Context(command, parent, name, terminal_width=96, **command.context_settings)
     yield f"## {context.command_path}\n\n```text\n{command.get_help(context)}\n```\n"
     if isinstance(command, click.Group):
         for child in command.list_commands(context):
