@@ -26,7 +26,7 @@ def command() -> None:
     from airjudge.files import home
     from airjudge.models.store import installed
 
-    gpus = [f"{gpu.name} ({gpu.description})" for gpu in native.gpus()]
+    gpus = [str(gpu) for gpu in native.gpus()]
     features = re.findall(r"(\w+) = 1", native.cpu_features())
     memory = _memory()
     facts = {

@@ -66,6 +66,9 @@ class Gpu(NamedTuple):
     name: str
     description: str
 
+    def __str__(self) -> str:
+        return f"{self.name} ({self.description})"
+
 
 class Token(NamedTuple):
     """One entry of a batch."""
@@ -164,7 +167,7 @@ class Model:
         self.vocabulary_size: int = _lib.llama_vocab_n_tokens(self.vocabulary)
         if _lib.llama_vocab_type(self.vocabulary) == _lib.LLAMA_VOCAB_TYPE_NONE:
             raise SetupError(f"{path} has no vocabulary, so it cannot read text.")
-        used = [f"{gpu.name} ({gpu.description})" for gpu in gpus() if _holds_weights(gpu)]
+        used = [str(gpu) for gpu in gpus() if _holds_weights(gpu)]
         if layers and not used:
             raise SetupError("GPU layers were asked for, but llama.cpp placed none on a GPU.")
         self.device = ", ".join(used) or "CPU"

@@ -1,4 +1,4 @@
-"""Chat judges. A sample's contexts are read once and forked to all of its checks."""
+"""Chat judges. A sample's contexts are read once and forked to all of its claims."""
 
 import json
 from collections import defaultdict

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
 from typing import Any
 
-from pydantic.alias_generators import to_camel
-
 from airjudge.analysis.agreement import Agreement, Estimate, Gain
+from airjudge.reports.records import camel
 from airjudge.reports.text import excerpt, printable
 
 _MEASURES = ("AUROC", "balanced accuracy", "kappa", "calibration error")
@@ -57,7 +56,7 @@ def _gain(gain: Gain) -> Iterator[str]:
 def _plain(value: Any) -> Any:
     if is_dataclass(value) or hasattr(value, "_fields"):
         names = [field.name for field in fields(value)] if is_dataclass(value) else value._fields
-        return {to_camel(name): _plain(getattr(value, name)) for name in names}
+        return {camel(name): _plain(getattr(value, name)) for name in names}
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, list):

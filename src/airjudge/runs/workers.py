@@ -54,6 +54,7 @@ class JudgePool:
     ) -> None:
         self.name, self.model = judge.name, judge.model
         self._judge = judge
+        self._identity = _identity(judge)
         self._devices: set[str] = set()
         self._processes: Processes
         if scheduler and workers is None:
@@ -111,7 +112,7 @@ class JudgePool:
 
     async def _call(self, method: str, *arguments: Any) -> Any:
         judge = self._judge
-        call = Call(judge.source, judge.settings, _identity(judge), judge.proofs, method, arguments)
+        call = Call(judge.source, judge.settings, self._identity, judge.proofs, method, arguments)
         outcome = await self._processes.run(call)
         if isinstance(outcome, AirjudgeError):
             raise outcome
